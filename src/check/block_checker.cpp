@@ -21,7 +21,7 @@ void BlockChecker::observe_control(const Instruction& instruction) {
 
 [[gnu::always_inline]] inline void BlockChecker::observe_region(const Instruction& instruction, const Region& region,
                                                                 bool writes, device::Moment moment) {
-    if (region.space == Space::Unified) {
+    if (region.space == Space::Local) {
         const abi::Buffer* buffer = region.tensor->buffer;
         if (buffer != nullptr && buffer->generation != region.tensor->generation)
             report_freed_tensor(block_, instruction, region);
@@ -94,7 +94,7 @@ void BlockChecker::observe(const Instruction& instruction) {
 device::Leeway BlockChecker::leeway(const Instruction& access) {
     const bool writes = !access.writes.empty();
     const Region& element = writes ? access.writes[0] : access.reads[0];
-    if (element.space == Space::Unified) {
+    if (element.space == Space::Local) {
         const abi::LocalRef& tensor = *element.tensor;
         const Interval whole{tensor.data - tensor.offset, tensor.data - tensor.offset + tensor.capacity};
         const Interval settled = local_races_.settled_around(element.base, whole, writes);

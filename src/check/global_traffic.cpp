@@ -35,7 +35,7 @@ Interval first_overlap(const Run& run, const Run& other) {
 
 /// Whether a copy leaves as they are the bytes that an earlier one also writes.
 bool changes_nothing(const Instruction& copy, const Run& run, const Run& earlier) {
-    if (copy.reads.empty() || copy.reads[0].space != device::Space::Unified || copy.links) return false;
+    if (copy.reads.empty() || copy.reads[0].space != device::Space::Local || copy.links) return false;
     for (std::uint64_t index = 0; index < run.count; ++index) {
         const Interval piece = run.piece(index);
         for (Interval shared = earlier.overlap(piece); !shared.empty();

@@ -58,7 +58,7 @@ void Hazards::report(const Use& earlier, const device::Instruction& later, const
     if (position && hazard == Hazard::ReadAfterWrite) kind = FindingKind::WrongQueuePosition;
     const char* earlier_verb = hazard == Hazard::WriteAfterRead ? "read" : "write";
     device::Report* report = block_.report(kind, Severity::Error, later.site, [&] {
-        const bool local = region.space == device::Space::Unified;
+        const bool local = region.space == device::Space::Local;
         const std::string what = local ? fmt::format("{} bytes of {}", shared.bytes(), describe_buffer(region.tensor))
                                        : describe_part(*region.window->argument, shared);
         const bool compiler_would = !auto_sync_ && (from == Pipe::Scalar || later.pipe == Pipe::Scalar ||

@@ -72,7 +72,7 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
 
 [[gnu::always_inline]] inline void LocalRaces::access(const Instruction& instruction, const Region& region,
                                                       const Use& use, bool writes) {
-    if (region.space != device::Space::Unified) return;
+    if (region.space != device::Space::Local) return;
     const bool by_bounds = instruction.pipe <= Pipe::Vector && hazards_.auto_sync();
     if (by_bounds || region.dense()) return access_range(instruction, region, region.bounds(), use, writes);
     region.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {

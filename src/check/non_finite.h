@@ -14,7 +14,7 @@ public:
     void expect(const device::Instruction& instruction) {
         if (noted_ || instruction.writes.empty() || instruction.reads.empty()) return;
         const device::Region& dst = instruction.writes[0];
-        result_ = dst.space == device::Space::Unified ? dst.bounds() : Interval{};
+        result_ = dst.space == device::Space::Local ? dst.bounds() : Interval{};
         type_ = dst.type;
         opcode_ = instruction.opcode;
         site_ = instruction.site;

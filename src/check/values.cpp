@@ -82,7 +82,7 @@ void Values::mark_stale(abi::Buffer& buffer) {
 }
 
 [[gnu::always_inline]] inline bool Values::may_be_undefined(const Region& region) {
-    if (region.space != Space::Unified) return region.space == Space::Global && !global_.is_surely_defined(region);
+    if (region.space != Space::Local) return region.space == Space::Global && !global_.is_surely_defined(region);
     abi::Buffer* buffer = region.tensor->buffer;
     if (buffer != nullptr && reach_of(region) > buffer->fresh_bytes && buffer->fresh_bytes < buffer->bytes)
         mark_stale(*buffer);
@@ -90,7 +90,7 @@ void Values::mark_stale(abi::Buffer& buffer) {
 }
 
 [[gnu::always_inline]] inline void Values::define(const Region& region) {
-    if (region.space != Space::Unified) {
+    if (region.space != Space::Local) {
         if (region.space == Space::Global) global_.overwrite(region);
         return;
     }

@@ -115,7 +115,7 @@ abi::LocalRef ub_from(Core& core, std::uint64_t address) {
 void show_buffer(Core& core, Opcode opcode, Pipe pipe, abi::Buffer& buffer, Event event) {
     const abi::LocalRef tensor = tensor_over(buffer);
     PlainStep& step = core.plain_steps.of_queue;
-    Region& region = step.row(0, Space::Unified, DType::UInt8, buffer.data, buffer.bytes);
+    Region& region = step.row(0, Space::Local, DType::UInt8, buffer.data, buffer.bytes);
     region.tensor = &tensor;
     step.instruction.event = event;
     core.show(step.as(opcode, pipe, core.site(), region, {}));

@@ -89,7 +89,7 @@ bool is_skipped(const Core& core, const Window* window) {
     const bool inwards = call.src.global != nullptr;
     const abi::LocalRef* tensor = (inwards ? call.dst : call.src).local;
     PlainStep& step = core.plain_steps.of_copy;
-    Region& local = step.row(0, Space::Unified, call.type, tensor->data, call.burst_bytes);
+    Region& local = step.row(0, Space::Local, call.type, tensor->data, call.burst_bytes);
     Region& global =
         step.row(1, Space::Global, call.type, (inwards ? call.src : call.dst).global->data, call.burst_bytes);
     local.tensor = tensor;
@@ -199,7 +199,7 @@ Region burst_region(Core& core, const abi::CopyOperand& operand, DType type, std
     const bool local = operand.local != nullptr;
     // In local memory every burst starts on a block.
     const std::uint64_t stride = (local ? round_up(bytes, kBlockBytes) : bytes) + operand.gap;
-    return {.space = local ? Space::Unified : Space::Global,
+    return {.space = local ? Space::Local : Space::Global,
             .type = type,
             .rows = bursts,
             .base = local ? operand.local->data : operand.global->data,

@@ -195,7 +195,7 @@ private:
     }
 
     void check(const Instruction& instruction, const Region& region, abi::Access access) {
-        if (region.space == Space::Unified) {
+        if (region.space == Space::Local) {
             const std::int64_t offset = region.tensor->offset + (region.base - region.tensor->data);
             const bool aligned = (reinterpret_cast<std::uintptr_t>(region.base) & (region.alignment - 1U)) == 0;
             if (!aligned || offset < 0 || offset + region.extent > region.tensor->capacity) [[unlikely]] {

@@ -21,7 +21,7 @@ using abi::Site;
 
 struct Window;
 
-enum class Space : std::uint8_t { None, Global, Unified };
+enum class Space : std::uint8_t { None, Global, Local };
 
 /// One bit for each lane of a repeat.
 struct LaneMask {
@@ -109,7 +109,7 @@ inline Region contiguous(Space space, DType type, std::uint8_t* base, std::uint6
 
 /// One row of a local tensor, from its byte `offset` on.
 inline Region local_bytes(const abi::LocalRef& tensor, DType type, std::uint64_t bytes, std::uint64_t offset = 0) {
-    Region region = contiguous(bytes > 0 ? Space::Unified : Space::None, type, tensor.data + offset, bytes);
+    Region region = contiguous(bytes > 0 ? Space::Local : Space::None, type, tensor.data + offset, bytes);
     region.tensor = &tensor;
     return region;
 }

@@ -94,7 +94,7 @@ Iteration iterate(Registers& registers, const abi::VectorExtent& extent, unsigne
 
 Region region_of(const abi::VectorOperand& operand, const Iteration& iteration) {
     if (operand.tensor == nullptr) return {};
-    Region region{.space = Space::Unified,
+    Region region{.space = Space::Local,
                   .type = operand.type,
                   .sparse = iteration.sparse,
                   .rows = iteration.repeats,

@@ -20,7 +20,7 @@ using namespace device;
                        : bytes == 4 ? DType::UInt32
                        : bytes == 2 ? DType::UInt16
                                     : DType::UInt8;
-    Region element = contiguous(local ? Space::Unified : Space::Global, type, data, bytes);
+    Region element = contiguous(local ? Space::Local : Space::Global, type, data, bytes);
     const LocalRef tensor = local ? ub_from(core, reinterpret_cast<std::uintptr_t>(address)) : LocalRef{};
     element.tensor = local ? &tensor : nullptr;
     element.window = window;

@@ -34,7 +34,7 @@ GlobalRef bind_global(const void* pointer) {
 void* local_element(LocalRef tensor, std::uint32_t index, std::uint32_t bytes, DType type, Access access) {
     // Local addresses have 32 bits, so an index that wrapped steps backwards.
     const auto offset = static_cast<std::int32_t>(index * bytes);
-    device::Region element = contiguous(device::Space::Unified, type, tensor.data + offset, bytes);
+    device::Region element = contiguous(device::Space::Local, type, tensor.data + offset, bytes);
     element.tensor = &tensor;
     element.alignment = 1;
     Core::enter(FOOTHILL_CALLER).access_element(element_opcode(access), element, access, tensor.gate);

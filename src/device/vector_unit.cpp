@@ -48,7 +48,7 @@ simd::Function function_of(Opcode opcode) {
     std::size_t index = 0;
     for (const abi::LocalRef* tensor : {call.dst.tensor, call.src0.tensor, call.src1.tensor}) {
         const bool given = tensor != nullptr;
-        step.row(index++, Space::Unified, call.dst.type, given ? tensor->data : nullptr, given ? bytes : 0).tensor =
+        step.row(index++, Space::Local, call.dst.type, given ? tensor->data : nullptr, given ? bytes : 0).tensor =
             tensor;
     }
     step.instruction.scalar = call.scalar;

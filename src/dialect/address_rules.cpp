@@ -75,7 +75,7 @@ AddressSpace space_of_value(const Node& expression) {
 }
 
 std::string_view describe(AddressSpace space) {
-    return space == AddressSpace::Global ? "a __gm__" : space == AddressSpace::Unified ? "a __ubuf__" : "an unmarked";
+    return space == AddressSpace::Global ? "a __gm__" : space == AddressSpace::Local ? "a __ubuf__" : "an unmarked";
 }
 
 class AddressRules {

@@ -17,7 +17,7 @@ void check_kernel(const Node& kernel, Violations& violations) {
             violations.error(parameter, fmt::format("a kernel takes only numbers, plain structures and pointers to "
                                                     "global memory; pass '{}' as one of those",
                                                     parameter.name()));
-        } else if (marked_space(type.unaliased().pointee()) == AddressSpace::Unified) {
+        } else if (marked_space(type.unaliased().pointee()) == AddressSpace::Local) {
             violations.error(parameter, fmt::format("a kernel's pointers lead to global memory; make '{}' __gm__",
                                                     parameter.name()));
         }

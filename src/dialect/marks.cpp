@@ -90,7 +90,7 @@ AddressSpace marked_space(const Type& pointee) {
     const std::string spelling = pointee.unaliased().spelling();
     const std::size_t first = spelling.find("noderef");
     if (first == std::string::npos) return AddressSpace::Private;
-    return spelling.rfind("noderef") == first ? AddressSpace::Global : AddressSpace::Unified;
+    return spelling.rfind("noderef") == first ? AddressSpace::Global : AddressSpace::Local;
 }
 
 }  // namespace foothill::dialect
