@@ -13,6 +13,8 @@ bool is_on_core();
 void set_system_workspace(std::uint8_t* workspace);
 std::uint8_t* user_workspace(std::uint8_t* workspace);
 
+void hint_cache(const void* origin, bool bypasses);
+
 std::uint32_t architecture_version();
 std::int64_t system_cycle();
 std::int64_t program_counter();

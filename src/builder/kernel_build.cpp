@@ -24,6 +24,12 @@ std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
                                 " "));
         append(arguments, {"-DFOOTHILL_WATCHES_POINTERS", "-w"});
     }
+    if (std::count(recipe.options.begin(), recipe.options.end(), kCountOption) != 0) {
+        append(arguments,
+               split(compiler_is_gcc() ? "-w -fsanitize-coverage=trace-pc"
+                                       : "-w -Xclang -fsanitize-coverage-type=3 -Xclang -fsanitize-coverage-trace-pc",
+                     " "));
+    }
     return arguments;
 }
 

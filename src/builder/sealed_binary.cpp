@@ -153,9 +153,9 @@ fs::path loadable(const fs::path& binary) {
 
 RunnableKernel runnable_kernel(const fs::path& binary) {
     RunnableKernel kernel{loadable(binary)};
-    kernel.build_watched = [binary] {
+    kernel.build_with = [binary](const std::vector<std::string>& options) {
         KernelRecipe recipe = with_record(binary, recipe_on_disk);
-        recipe.options.emplace_back(kWatchOption);
+        append(recipe.options, options);
         return build_kernel(recipe).path;
     };
     kernel.find_tiling_views = [binary] { return inspect_kernel(with_record(binary, recipe_on_disk)).tiling_views; };

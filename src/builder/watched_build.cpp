@@ -64,9 +64,10 @@ RunnableKernel runnable_kernel(const KernelRecipe& recipe, const FindingSink& si
     const auto uses_pointers = [](const std::string& source) { return may_use_pointers(read_file(source), false); };
     return {artifact.path, has_auto_sync(recipe),
             std::any_of(artifact.sources.begin(), artifact.sources.end(), uses_pointers),
-            [watched = recipe]() mutable {
-                watched.options.emplace_back(kWatchOption);
-                return build_kernel(watched).path;
+            [recipe](const std::vector<std::string>& options) {
+                KernelRecipe variant = recipe;
+                append(variant.options, options);
+                return build_kernel(variant).path;
             },
             [recipe] { return inspect_kernel(recipe).tiling_views; }};
 }

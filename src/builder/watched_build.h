@@ -1,4 +1,4 @@
-// The checker sees raw pointers only in a second build of a kernel, which is made when first needed.
+// Raw pointers and scalar work are seen only in further builds of a kernel, which are made when first needed.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,8 @@ namespace foothill::builder {
 
 /// Among a recipe's options, it asks for the watched build.
 constexpr std::string_view kWatchOption = "--foothill-watch-pointers";
+/// Likewise for the counted build, which reports each branch that it takes. A build may be both.
+constexpr std::string_view kCountOption = "--foothill-count-branches";
 
 struct RunnableKernel {
     fs::path path;
@@ -17,8 +19,8 @@ struct RunnableKernel {
     bool auto_sync = true;
     /// Whether its text may follow a pointer to global or local memory.
     bool may_use_pointers = false;
-    /// Throws OperatorError.
-    std::function<fs::path()> build_watched;
+    /// Builds it again with further options. Throws OperatorError.
+    std::function<fs::path(const std::vector<std::string>& options)> build_with;
     /// Empty if the kernel cannot be inspected.
     std::function<std::vector<TilingView>()> find_tiling_views;
 };

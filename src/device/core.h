@@ -120,6 +120,9 @@ public:
         notify(instruction);
     }
 
+    /// Shows the observers the scalar accesses that they have not seen yet.
+    void close_gates();
+
     /// Ends the launch as the device would, with an error at the current call. If the message has kBufferName, the
     /// first related place is that buffer's.
     [[noreturn]] void fail(Failure failure, FindingKind kind, std::string message,
@@ -168,6 +171,7 @@ public:
 
     [[nodiscard]] Site site() const { return site_; }
     [[nodiscard]] bool observed() const { return !observers_.empty(); }
+    [[nodiscard]] std::span<const std::unique_ptr<BlockObserver>> observers() const { return observers_; }
     [[nodiscard]] bool scalar_access_is_observed() const { return scalar_access_is_observed_; }
     [[nodiscard]] const chip::Chip& chip() const { return *block.launch->chip; }
     [[nodiscard]] std::uint8_t* ub() const { return ub_.data(); }
@@ -213,7 +217,6 @@ private:
     void run_block() noexcept;
     void pause(Status status);
     void attend_to_tick();
-    void close_gates();
     void notify(const Instruction& instruction) {
         for (const auto& observer : observers_) observer->observe(instruction);
     }

@@ -31,6 +31,15 @@ public:
     /// Asked after it has observed a single element's access.
     virtual Leeway leeway(const Instruction& /*access*/) { return {}; }
 
+    /// The kernel enters a stretch of code without branches. Only its counted build says so.
+    virtual void pass(Site /*code*/) {}
+
+    /// SetL2CacheHint, for a tensor in this window.
+    virtual void hint_cache(const Window& /*window*/, bool /*bypasses*/) {}
+
+    /// The nanoseconds since the launch began, if it keeps the device's time.
+    virtual std::optional<double> clock() { return std::nullopt; }
+
     /// The kernel has returned.
     virtual void finish(const Registers& /*registers*/) {}
 };

@@ -8,7 +8,6 @@
 
 #include <cstdlib>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -100,43 +99,65 @@ std::optional<SourceLine> users_line_in_unit(Dwarf_Die& unit, Dwarf_Addr address
     return std::nullopt;
 }
 
-std::optional<SourceLine> look_up(const Module& module, Dwarf_Addr address) {
-    const int descriptor = ::open(module.path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return std::nullopt;
-    const std::unique_ptr<Dwarf, int (*)(Dwarf*)> debug(dwarf_begin(descriptor, DWARF_C_READ), dwarf_end);
+/// What is known of code addresses. A sweep meets the same finding in hundreds of launches, and a profile asks for
+/// hundreds of addresses in one binary, whose debug information takes milliseconds to open.
+class CodePlaces {
+public:
+    struct Place {
+        std::optional<SourceLine> line;
+        /// False if the code was inlined there from a toolkit or system header.
+        bool is_users = false;
+    };
 
-    std::optional<SourceLine> found;
-    Dwarf_CU* cursor = nullptr;
-    Dwarf_Die unit;
-    while (debug && !found && dwarf_get_units(debug.get(), cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0) {
-        if (dwarf_haspc(&unit, address) == 1) found = users_line_in_unit(unit, address);
+    static Place find(Site site) {
+        const Module module = module_holding(site);
+        if (module.path == nullptr || module.image.holds(reinterpret_cast<const void*>(&module_holding))) return {};
+        const Dwarf_Addr address = reinterpret_cast<std::uintptr_t>(site) - module.load_bias - 1;
+        // Never destroyed: a stream may be in a launch when the process exits.
+        static auto* const places = new CodePlaces;
+        const std::lock_guard lock(places->mutex_);
+        const auto [entry, is_new] = places->known_.try_emplace({module.path, address});
+        if (is_new) entry->second = places->look_up(module.path, address);
+        return entry->second;
     }
-    ::close(descriptor);
-    return found;
-}
 
-/// A lookup takes milliseconds, and a sweep meets the same finding in hundreds of launches.
-std::optional<SourceLine> users_line(Site site) {
-    const Module module = module_holding(site);
-    if (module.path == nullptr || module.image.holds(reinterpret_cast<const void*>(&users_line))) return std::nullopt;
-    const Dwarf_Addr address = reinterpret_cast<std::uintptr_t>(site) - module.load_bias - 1;
-    // Never destroyed: a stream may be in a launch when the process exits.
-    static auto* const known = new std::map<std::pair<std::string, Dwarf_Addr>, std::optional<SourceLine>>;
-    static auto* const mutex = new std::mutex;
-    const std::lock_guard lock(*mutex);
-    const auto [entry, is_new] = known->try_emplace({module.path, address});
-    if (is_new) entry->second = look_up(module, address);
-    return entry->second;
-}
+private:
+    void open(const char* path) {
+        if (debug_ != nullptr) dwarf_end(debug_);
+        const int descriptor = ::open(path, O_RDONLY | O_CLOEXEC);
+        debug_ = descriptor >= 0 ? dwarf_begin(descriptor, DWARF_C_READ) : nullptr;
+        if (descriptor >= 0) ::close(descriptor);
+        open_path_ = path;
+    }
+
+    Place look_up(const char* path, Dwarf_Addr address) {
+        if (open_path_ != path) open(path);
+        Dwarf_CU* cursor = nullptr;
+        Dwarf_Die unit;
+        while (debug_ != nullptr && dwarf_get_units(debug_, cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0) {
+            if (dwarf_haspc(&unit, address) != 1) continue;
+            if (std::optional<SourceLine> line = users_line_in_unit(unit, address))
+                return {std::move(line), is_users(dwarf_linesrc(dwarf_getsrc_die(&unit, address), nullptr, nullptr))};
+        }
+        return {};
+    }
+
+    std::mutex mutex_;
+    std::map<std::pair<std::string, Dwarf_Addr>, Place> known_;
+    std::string open_path_;
+    Dwarf* debug_ = nullptr;
+};
 
 }  // namespace
 
 SourceLine source_line(const std::vector<Site>& sites) {
     for (const Site site : sites) {
-        if (std::optional<SourceLine> line = users_line(site)) return *std::move(line);
+        if (std::optional<SourceLine> line = CodePlaces::find(site).line) return *std::move(line);
     }
     return {};
 }
+
+bool is_users_code(Site site) { return CodePlaces::find(site).is_users; }
 
 Image image_holding(const void* address) { return module_holding(address).image; }
 

@@ -10,6 +10,9 @@ namespace foothill::device {
 /// The line of the first site that lies in users' code. Inlined toolkit and system headers are looked through.
 SourceLine source_line(const std::vector<Site>& sites);
 
+/// Whether users wrote the code before this address, rather than it being inlined from a header of ours.
+bool is_users_code(Site site);
+
 /// The addresses that the executable or shared library holding `address` occupies.
 struct Image {
     const void* begin = nullptr;

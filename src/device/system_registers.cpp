@@ -23,6 +23,11 @@ std::uint8_t* user_workspace(std::uint8_t* workspace) {
     return workspace + core.chip().family->system_workspace_bytes;
 }
 
+void hint_cache(const void* origin, bool bypasses) {
+    Core& core = Core::running();
+    for (const auto& observer : core.observers()) observer->hint_cache(core.window_for(origin), bypasses);
+}
+
 std::uint32_t architecture_version() {
     const std::string digits = std::to_string(Core::running().chip().family->cce_aicore);
     std::uint32_t version = 0;
@@ -32,9 +37,23 @@ std::uint32_t architecture_version() {
 
 std::int64_t system_cycle() {
     using Cycles = std::chrono::duration<std::int64_t, std::ratio<1, 50'000'000>>;
+    if (Core::is_running()) {
+        Core::running().close_gates();
+        for (const auto& observer : Core::running().observers()) {
+            if (const std::optional<double> now = observer->clock())
+                return std::chrono::duration_cast<Cycles>(std::chrono::duration<double, std::nano>(*now)).count();
+        }
+    }
     return std::chrono::duration_cast<Cycles>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 std::int64_t program_counter() { return reinterpret_cast<std::intptr_t>(FOOTHILL_CALLER); }
 
 }  // namespace foothill::abi
+
+/// What -fsanitize-coverage=trace-pc calls, in a kernel's counted build.
+extern "C" void __sanitizer_cov_trace_pc() {
+    using foothill::device::Core;
+    if (!Core::is_running()) return;
+    for (const auto& observer : Core::running().observers()) observer->pass(FOOTHILL_CALLER);
+}

@@ -11,7 +11,7 @@ bool is_checking() { return settings().level != check::Level::Fast || settings()
 
 fs::path watched_or_plain(const builder::RunnableKernel& kernel, const std::string& name) {
     try {
-        return kernel.build_watched();
+        return kernel.build_with({std::string(builder::kWatchOption)});
     } catch (const std::runtime_error& error) {
         check::ProcessReport::instance().add(
             Finding{FindingKind::BuildError, Severity::Note,

@@ -3,6 +3,7 @@
 #include "foothill/kernel/constants.h"
 #include "foothill/kernel/scalar_types.h"
 #include "foothill/kernel/shape_info.h"
+#include "foothill/system_abi.h"
 
 #ifdef FOOTHILL_WATCHES_POINTERS
 #include "foothill/kernel/raw_access.h"
@@ -235,9 +236,11 @@ public:
     FOOTHILL_API void SetShapeInfo(const ShapeInfo& info) { shape = foothill::abi::keep_shape(&info, sizeof info); }
     FOOTHILL_API ShapeInfo GetShapeInfo() const { return foothill::kernel::shape_numbered(shape); }
 
-    /// A hint changes no result.
+    /// A hint changes no result, only the predicted time.
     template <CacheRwMode = CacheRwMode::RW>
-    FOOTHILL_API void SetL2CacheHint(CacheMode) {}
+    FOOTHILL_API void SetL2CacheHint(CacheMode mode) {
+        foothill::abi::hint_cache(ref.origin, mode == CacheMode::CACHE_MODE_DISABLE);
+    }
 
     foothill::abi::GlobalRef ref;
     uint64_t size = 0;
