@@ -14,6 +14,8 @@ std::vector<double> best_times(int rounds, const std::vector<std::function<void(
 /// A target of 0 is none.
 void print_ratio(std::string_view name, double ours, double reference, double target);
 
+double median_of(std::vector<double> values);
+
 /// The most bytes that this process holds while the work runs.
 double peak_memory(const std::function<void()>& work);
 
@@ -24,5 +26,8 @@ void bench_square_diff(const fs::path& scratch);
 void bench_checking(const fs::path& scratch);
 void bench_edit_loop(const fs::path& scratch);
 void bench_sweep(const fs::path& scratch);
+void bench_profiling(const fs::path& scratch);
+void bench_calibration(const fs::path& scratch);
+void bench_fit(const fs::path& scratch);
 
 }  // namespace foothill::bench

@@ -1,6 +1,7 @@
 // Every figure is a ratio to a reference that is timed in the same run. Usage: foothill_bench [NAME]
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -31,6 +32,11 @@ void print_ratio(std::string_view name, double ours, double reference, double ta
     std::fflush(stdout);
 }
 
+double median_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
 double peak_memory(const std::function<void()>& work) {
     constexpr int kResetPeak = 5;
     std::ofstream("/proc/self/clear_refs") << kResetPeak;
@@ -58,6 +64,10 @@ int main(int argc, char** argv) try {
     if (only.empty() || only == "checking") bench::bench_checking(scratch.path() / "checking");
     if (only.empty() || only == "edit_loop") bench::bench_edit_loop(scratch.path() / "edit_loop");
     if (only.empty() || only == "sweep") bench::bench_sweep(scratch.path() / "sweep");
+    if (only.empty() || only == "profiling") bench::bench_profiling(scratch.path() / "profiling");
+    if (only.empty() || only == "calibration") bench::bench_calibration(scratch.path() / "calibration");
+    // It takes minutes, so it runs only by name.
+    if (only == "fit") bench::bench_fit(scratch.path() / "fit");
 } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
     return 1;

@@ -7,8 +7,8 @@ add_custom_command(OUTPUT "${release_source}"
     DEPENDS ${public_headers} "${CMAKE_SOURCE_DIR}/cmake/build/WriteRelease.cmake" "${CMAKE_SOURCE_DIR}/CMakeLists.txt"
     VERBATIM)
 
-batch_sources(hot_sources 9 device high_level check formula)
-batch_sources(cold_sources 12 support chip opdef builder runtime project testing msopst)
+batch_sources(hot_sources 9 device high_level check formula timing)
+batch_sources(cold_sources 12 support chip profile opdef builder runtime project testing msopst)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Highway includes these again for each instruction set, so they cannot share a batch.
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)

@@ -38,6 +38,7 @@ alias(set_env.sh bin/setenv.bash)
 alias(bin/foothill bin/msopgen bin/msOpGen bin/mssanitizer bin/npu-smi python/site-packages/bin/msopgen)
 alias(bin/foothill bin/opc toolkit/tools/opbuild/op_build tools/opbuild/op_build)
 alias(bin/foothill bin/msopst bin/msOpST python/site-packages/bin/msopst)
+alias(bin/foothill bin/msprof tools/profiler/bin/msprof)
 alias(compiler/tikcpp tools/tikcpp)
 
 # Each generation of callers' build files has its own idea of where headers and libraries lie.

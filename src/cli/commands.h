@@ -13,13 +13,15 @@ namespace foothill::cli {
 std::string identity();
 
 void add_project_commands(CLI::App& foothill);
+void add_profile_command(CLI::App& foothill);
 void add_test_command(CLI::App& foothill);
 void add_test_worker_command(CLI::App& internal);
 void add_internal_commands(CLI::App& foothill);
 void add_cpu_debug_targets_command(CLI::App& internal);
-/// These two take the program that is to be run off the end of the arguments.
+/// These three take the program that is to be run off the end of the arguments.
 void add_check_command(CLI::App& foothill, std::vector<std::string>& arguments);
 void define_mssanitizer(CLI::App& app, std::vector<std::string>& arguments);
+void define_msprof(CLI::App& app, std::vector<std::string>& arguments);
 /// It also respells the options that have several letters after one dash.
 void define_msopst(CLI::App& app, std::vector<std::string>& arguments);
 void define_msopgen(CLI::App& app);

@@ -20,8 +20,8 @@ bool is_compiler(const std::string& name) { return name == "bisheng" || name == 
 /// The name that the binary was called by, or the other tool's name that follows `foothill`.
 std::string take_tool_name(std::vector<std::string>& arguments) {
     const auto is_tool = [](const std::string& name) {
-        return name == "msopgen" || name == "msopst" || name == "mssanitizer" || name == "npu-smi" ||
-               name == "op_build" || name == "opc" || is_compiler(name);
+        return name == "msopgen" || name == "msopst" || name == "msprof" || name == "mssanitizer" ||
+               name == "npu-smi" || name == "op_build" || name == "opc" || is_compiler(name);
     };
     std::string name = to_lower(fs::path(arguments.front()).filename().string());
     arguments.erase(arguments.begin());
@@ -40,6 +40,8 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         respell_msopgen_options(arguments);
     } else if (tool == "msopst") {
         define_msopst(app, arguments);
+    } else if (tool == "msprof") {
+        define_msprof(app, arguments);
     } else if (tool == "mssanitizer") {
         define_mssanitizer(app, arguments);
     } else if (tool == "npu-smi") {
@@ -52,6 +54,7 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         app.description("Builds, runs and checks Ascend C operators on a CPU.");
         add_project_commands(app);
         add_test_command(app);
+        add_profile_command(app);
         add_check_command(app, arguments);
         add_internal_commands(app);
     }

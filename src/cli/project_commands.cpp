@@ -1,4 +1,6 @@
 // foothill build and foothill run.
+#include "cli/project_commands.h"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -15,16 +17,7 @@
 namespace foothill::cli {
 namespace {
 
-struct Options {
-    fs::path folder;
-    std::string op;
-    std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
-    std::vector<std::string> attributes;
-    std::uint64_t seed = 0;
-};
-
-CLI::App& add_command(CLI::App& foothill, const char* name, const char* help, Options& options) {
+CLI::App& add_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options) {
     CLI::App& command = *foothill.add_subcommand(name, help);
     command.add_option("DIR", options.folder, "An operator project")->required()->type_name("");
     add_setting(command, "--soc", "FOOTHILL_SOC", "NAME", "The chip; by default one that the project names");
@@ -55,7 +48,7 @@ testing::Array load_input(const std::string& source, std::uint64_t seed) {
     return testing::random_array(*type, *shape, seed);
 }
 
-/// Takes ":TYPE" and ":SHAPE" off the end of FILE[:TYPE][:SHAPE].
+/// Takes ":TYPE" and ":SHAPE" off the end of FILE[:TYPE][:SHAPE]. TYPE:SHAPE alone leaves no file.
 testing::WantedOutput take_output(const std::string& name, std::string& file) {
     testing::WantedOutput wanted{name};
     for (std::size_t colon = file.rfind(':'); colon != std::string::npos && !file.ends_with(".npy");
@@ -69,10 +62,21 @@ testing::WantedOutput take_output(const std::string& name, std::string& file) {
         file.resize(colon);
     }
     if (file.empty()) throw UsageError("--out {}: the file's name is missing", name);
+    if (wanted.shape && !wanted.type && (wanted.type = chip::parse_type(file))) file.clear();
     return wanted;
 }
 
-void run(const Options& options) {
+}  // namespace
+
+bool writes_files(const CallOptions& options) {
+    return std::ranges::any_of(options.outputs, [](const std::string& text) {
+        auto [name, file] = split_assignment(text, "--out");
+        take_output(name, file);
+        return !file.empty();
+    });
+}
+
+std::string call_operator(const CallOptions& options) {
     runtime::settings();
     testing::Request request;
     std::vector<std::string> files;
@@ -89,42 +93,48 @@ void run(const Options& options) {
     const project::Project project(describe(options.folder));
     const auto op = project.make_operator(options.op);
     const std::vector<testing::NamedArray> outputs = testing::run_once(op, std::move(request));
+    std::string lines;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
         const auto& [name, array] = outputs[index];
         if (runtime::settings().dry) files.clear();
-        if (index < files.size()) testing::write_npy(files[index], array);
-        fmt::print("{} on {} (emulated{}): {} = {}:{}{}\n", op->definition.name, op->chip.name,
-                   runtime::settings().dry ? ", dry run" : "", name, chip::name_of(array.type),
-                   opdef::describe(array.shape), index < files.size() ? ", written to " + files[index] : "");
+        const bool is_kept = index < files.size() && !files[index].empty();
+        if (is_kept) testing::write_npy(files[index], array);
+        lines += fmt::format("{} on {} (emulated{}): {} = {}:{}{}\n", op->definition.name, op->chip.name,
+                             runtime::settings().dry ? ", dry run" : "", name, chip::name_of(array.type),
+                             opdef::describe(array.shape), is_kept ? ", written to " + files[index] : "");
     }
+    return lines;
 }
 
-}  // namespace
-
-void add_project_commands(CLI::App& foothill) {
-    const auto options = std::make_shared<Options>();
-    add_command(foothill, "build", "Build a project's package into DIR/build_out", *options).callback([options] {
-        fmt::print("Built {}\n", project::build_package(project::Project(describe(options->folder))).string());
-    });
-
-    CLI::App& command = add_command(foothill, "run", "Build what is needed, and run an operator once", *options);
+CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options) {
+    CLI::App& command = add_command(foothill, name, help, options);
     const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form,
                                     const char* help) {
         command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
     };
-    add_repeatable("--in", options->inputs, "NAME=FILE|TYPE:SHAPE",
+    add_repeatable("--in", options.inputs, "NAME=FILE|TYPE:SHAPE",
                    "An input: a .npy file, or random data such as fp16:8x2048");
-    add_repeatable("--out", options->outputs, "NAME=FILE[:TYPE][:SHAPE]",
+    add_repeatable("--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
                    "An output's .npy file, with what cannot be inferred");
-    add_repeatable("--attr", options->attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
-    command.add_option("--op", options->op, "The operator, if the project has several")->type_name("NAME");
-    command.add_option("--seed", options->seed, "Of random inputs; 0 by default")->type_name("N");
+    add_repeatable("--attr", options.attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
+    command.add_option("--op", options.op, "The operator, if the project has several")->type_name("NAME");
+    command.add_option("--seed", options.seed, "Of random inputs; 0 by default")->type_name("N");
     add_setting(command, "--check", "FOOTHILL_CHECK", "LEVEL", "fast, full (the default) or strict");
     add_setting(command, "--threads", "FOOTHILL_THREADS", "N", "Host threads; by default one for each CPU");
     command.add_flag_callback(
         "--dry", [] { ::setenv("FOOTHILL_DRY", "1", 1); },
         "Check addresses, sizes and ordering without computing (FOOTHILL_DRY)");
-    command.callback([options] { run(*options); });
+    return command;
+}
+
+void add_project_commands(CLI::App& foothill) {
+    const auto options = std::make_shared<CallOptions>();
+    add_command(foothill, "build", "Build a project's package into DIR/build_out", *options).callback([options] {
+        fmt::print("Built {}\n", project::build_package(project::Project(describe(options->folder))).string());
+    });
+    add_call_command(foothill, "run", "Build what is needed, and run an operator once", *options).callback([options] {
+        fmt::print("{}", call_operator(*options));
+    });
 }
 
 }  // namespace foothill::cli

@@ -17,7 +17,7 @@ bool is_marked_host(const Node& function);
 /// True for a kernel too.
 bool is_marked_aicore(const Node& function);
 
-enum class AddressSpace { Unknown, Private, Global, Unified };
+enum class AddressSpace { Unknown, Private, Global, Local };
 
 /// The space that a type is marked with: Private if it has no mark.
 AddressSpace marked_space(const Type& pointee);

@@ -8,6 +8,7 @@
 
 #include "device/memory.h"
 #include "runtime/outcome.h"
+#include "runtime/profiling.h"
 #include "runtime/settings.h"
 #include "support/text.h"
 
@@ -92,7 +93,7 @@ void DirectCall::run() {
         }
     }
     launch.parameters.push_back(function);
-    publish(check::run_checked(std::move(launch), settings().level));
+    publish(run_launch(std::move(launch)));
 }
 
 }  // namespace foothill::runtime

@@ -42,8 +42,7 @@ void load(Binary& binary, const std::string& digest) {
     update_file(file, binary.bytes);
     binary.recipe = builder::read_kernel_recipe(file).value_or(builder::KernelRecipe{});
     const builder::RunnableKernel found = builder::runnable_kernel(file);
-    const fs::path chosen =
-        is_checking() && found.may_use_pointers ? watched_or_plain(found, binary.recipe.op) : found.path;
+    const fs::path chosen = build_to_run(found, binary.recipe.op, found.may_use_pointers);
     if (void* library = ::dlopen(chosen.c_str(), RTLD_NOW | RTLD_LOCAL)) {
         binary.kernels = static_cast<const abi::DirectKernel* const*>(::dlsym(library, abi::kDirectKernelsSymbol));
     }

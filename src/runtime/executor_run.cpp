@@ -7,9 +7,11 @@
 #include "runtime/device_buffer.h"
 #include "runtime/executor.h"
 #include "runtime/outcome.h"
+#include "runtime/profiling.h"
 #include "runtime/settings.h"
 #include "runtime/status.h"
 #include "simd/convert.h"
+#include "support/text.h"
 
 namespace foothill::runtime {
 namespace {
@@ -35,6 +37,12 @@ void fill(const std::string& name, const Tensor& tensor, simd::Exact value) {
     const std::uint64_t size = bytes_of(tensor.type);
     simd::store_element(tensor.type, tensor.data(), 0, value);
     for (std::uint64_t at = size; at < tensor.bytes(); at += size) std::memcpy(tensor.data() + at, tensor.data(), size);
+}
+
+profile::TensorNote note_of(const Tensor& tensor, bool is_output) {
+    const auto number = [](std::int64_t dim) { return std::to_string(dim); };
+    return {is_output, join_each(tensor.shape, number, ","), std::string(chip::name_of(tensor.type)),
+            chip::name_of(tensor.format)};
 }
 
 void add_stray_workspace(const Operator& op, std::uint64_t bytes, device::Outcome& outcome) {
@@ -174,7 +182,15 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
     launch.parameters.push_back(staging.add_buffer("tiling", Role::Tiling, {tiling_.data.data(), tiling_.data.size()}));
 
     if (adjust) adjust(launch);
-    device::Outcome outcome = check::run_checked(std::move(launch), settings().level);
+    device::Outcome outcome = run_launch(std::move(launch), [this] {
+        std::vector<profile::TensorNote> notes;
+        for (const BoundLists* lists : {&inputs_, &outputs_}) {
+            for (const std::vector<Bound>& list : *lists) {
+                for (const Bound& bound : list) notes.push_back(note_of(bound.tensor, lists == &outputs_));
+            }
+        }
+        return notes;
+    });
     if (std::any_of(strayed_into.begin(), strayed_into.end(),
                     [](std::uint8_t byte) { return byte != device::kGarbage; }))
         add_stray_workspace(*op_, workspace_bytes(), outcome);

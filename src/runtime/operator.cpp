@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/profiling.h"
 #include "runtime/settings.h"
 #include "runtime/tiling_check.h"
 #include "runtime/watching.h"
@@ -27,13 +28,13 @@ const Operator::Kernel& Operator::kernel(std::size_t combination) const {
         throw OperatorError(FindingKind::OperatorNotFoundOrShadowed,
                             fmt::format("cannot load the kernel of {}: {}", definition.name, ::dlerror()));
     };
-    Kernel& kernel = kernels_[{combination, is_checking()}];
+    Kernel& kernel = kernels_[{combination, is_checking(), is_profiling()}];
     if (kernel.module == nullptr) {
         const builder::RunnableKernel found = find_kernel_(combination);
         kernel = {load(found.path), found.auto_sync};
         if (is_checking()) kernel.tiling_check = std::make_shared<TilingCheck>(definition, found.find_tiling_views);
-        if (is_checking() && (found.may_use_pointers || *kernel.module->takes_addresses))
-            kernel.module = load(watched_or_plain(found, definition.name));
+        kernel.module =
+            load(build_to_run(found, definition.name, found.may_use_pointers || *kernel.module->takes_addresses));
     }
     return kernel;
 }

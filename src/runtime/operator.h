@@ -30,7 +30,7 @@ public:
         std::shared_ptr<TilingCheck> tiling_check;
     };
 
-    /// Loaded on first use. While launches are checked, it is the watched build if the kernel needs that.
+    /// Loaded on first use. While launches are checked or profiled, it is the build that they need.
     const Kernel& kernel(std::size_t combination) const;
 
     const opdef::Definition& definition;
@@ -40,7 +40,7 @@ public:
 private:
     FindKernel find_kernel_;
     mutable std::mutex mutex_;
-    mutable std::map<std::pair<std::size_t, bool>, Kernel> kernels_;
+    mutable std::map<std::tuple<std::size_t, bool, bool>, Kernel> kernels_;
 };
 
 /// What tells one of an operator's kernels from the others.

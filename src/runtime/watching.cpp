@@ -3,19 +3,24 @@
 #include <fmt/core.h>
 
 #include "check/report.h"
+#include "runtime/profiling.h"
 #include "runtime/settings.h"
 
 namespace foothill::runtime {
 
 bool is_checking() { return settings().level != check::Level::Fast || settings().dry; }
 
-fs::path watched_or_plain(const builder::RunnableKernel& kernel, const std::string& name) {
+fs::path build_to_run(const builder::RunnableKernel& kernel, const std::string& name, bool may_use_pointers) {
+    std::vector<std::string> options;
+    if (may_use_pointers && (is_checking() || is_profiling())) options.emplace_back(builder::kWatchOption);
+    if (is_profiling()) options.emplace_back(builder::kCountOption);
     try {
-        return kernel.build_with({std::string(builder::kWatchOption)});
+        return options.empty() ? kernel.path : kernel.build_with(options);
     } catch (const std::runtime_error& error) {
         check::ProcessReport::instance().add(
             Finding{FindingKind::BuildError, Severity::Note,
-                    fmt::format("the raw pointers of {} are not checked: {}", name, error.what())});
+                    fmt::format("the {} of {} are not {}: {}", is_profiling() ? "loops" : "raw pointers", name,
+                                is_profiling() ? "timed" : "checked", error.what())});
         return kernel.path;
     }
 }

@@ -1,0 +1,50 @@
+#include "bench/calibration/recording.h"
+
+#include "profile/profile.h"
+#include "runtime/settings.h"
+#include "support/text.h"
+#include "testing/trace_once.h"
+
+namespace foothill::bench {
+namespace {
+
+fs::path copy_operators(const fs::path& scratch) {
+    fs::create_directories(scratch);
+    fs::copy(FOOTHILL_EXAMPLES "/../bench/calibration/operators", scratch, fs::copy_options::recursive);
+    return scratch;
+}
+
+}  // namespace
+
+CalibrationProject::CalibrationProject(const fs::path& scratch)
+    : folder_(copy_operators(scratch)), project_(project::describe_project(folder_)) {}
+
+std::shared_ptr<const runtime::Operator> CalibrationProject::operator_of(const CalibrationRow& row) const {
+    runtime::settings().chip = &chip::find_chip(row.chip);
+    return project_.make_operator(std::string(row.op));
+}
+
+timing::Trace record_row(const CalibrationProject& project, const CalibrationRow& row) {
+    const runtime::Settings usual = runtime::settings();
+    runtime::settings().dry = true;
+    runtime::settings().level = check::Level::Fast;
+    const auto number = [](std::int64_t value) { return std::to_string(value); };
+    timing::Trace trace = testing::trace_once(
+        project.operator_of(row), {.inputs = {{"x", testing::array_for_dry_run(DType::Half, {row.elements[0]}, 0)},
+                                              {"y", testing::array_for_dry_run(DType::Half, {row.elements[1]}, 1)}},
+                                   .outputs = {{"z", DType::Half, opdef::Shape{row.elements[2]}}},
+                                   .attributes = {{"settings", join_each(row.settings, number, ",")}}});
+    runtime::settings() = usual;
+    return trace;
+}
+
+Estimate estimate_row(const CalibrationRow& row, const timing::Trace& trace, const chip::Timing& timing) {
+    const profile::Profile predicted = profile::summarise(trace, timing::replay(trace, {timing}));
+    Estimate estimate{row.measure == Measure::TaskDuration ? predicted.task_duration
+                      : row.measure == Measure::CoreTime   ? predicted.core_time
+                                                           : predicted.busy[timing::Unit::Vector]};
+    for (const PipeTime& pipe : row.pipes) estimate.pipes.push_back(predicted.busy[pipe.unit]);
+    return estimate;
+}
+
+}  // namespace foothill::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "bench/calibration/rows.h"
+#include "chip/timing.h"
+#include "project/project.h"
+#include "testing/run_once.h"
+
+namespace foothill::bench {
+
+/// The calibration operators, built in a scratch folder.
+class CalibrationProject {
+public:
+    explicit CalibrationProject(const fs::path& scratch);
+
+    /// The row's operator, on the row's chip.
+    [[nodiscard]] std::shared_ptr<const runtime::Operator> operator_of(const CalibrationRow& row) const;
+
+    [[nodiscard]] const fs::path& folder() const { return folder_; }
+
+private:
+    fs::path folder_;
+    project::Project project_;
+};
+
+/// A dry run at level fast.
+timing::Trace record_row(const CalibrationProject& project, const CalibrationRow& row);
+
+struct Estimate {
+    /// The row's own measure.
+    double microseconds = 0;
+    /// As the row lists them.
+    std::vector<double> pipes;
+};
+
+Estimate estimate_row(const CalibrationRow& row, const timing::Trace& trace, const chip::Timing& timing);
+
+}  // namespace foothill::bench

@@ -1,0 +1,41 @@
+// Times that others measured on real chips, each with the call of bench/calibration/operators that does the same work.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "timing/trace.h"
+
+namespace foothill::bench {
+
+/// What a row's figure is.
+enum class Measure : std::uint8_t { TaskDuration, CoreTime, VectorLoop };
+
+struct PipeTime {
+    timing::Unit unit;
+    double microseconds;
+};
+
+struct CalibrationRow {
+    std::string_view name;
+    std::string_view source;
+    std::string_view chip;
+    std::string_view op;
+    /// Of x, y and z.
+    std::array<std::int64_t, 3> elements;
+    /// As op_kernel/settings.h has them.
+    std::vector<std::int64_t> settings;
+    double microseconds;
+    /// Of the average core, where the source gives them.
+    std::vector<PipeTime> pipes;
+    Measure measure = Measure::TaskDuration;
+};
+
+const std::vector<CalibrationRow>& calibration_rows();
+
+/// Rows whose names start alike are steps in tuning one kernel.
+constexpr std::array<std::string_view, 5> kLadders{"add_a2_", "add8_b4_", "copy_ub_a2_", "bank_ub_", "mm_a2_"};
+
+}  // namespace foothill::bench

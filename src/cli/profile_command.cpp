@@ -1,0 +1,79 @@
+// foothill profile.
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "cli/project_commands.h"
+#include "profile/reports.h"
+#include "runtime/profiling.h"
+#include "runtime/settings.h"
+#include "support/error.h"
+#include "support/toolkit.h"
+
+namespace foothill::cli {
+namespace {
+
+struct ProfileOptions {
+    CallOptions call;
+    fs::path json;
+    fs::path html;
+    fs::path trace;
+    fs::path earlier;
+    bool warm = false;
+};
+
+/// Most kernels take one path whatever their data is, and then a dry run gives the same trace far sooner.
+void record_call(const CallOptions& call, runtime::TraceCapture& capture) {
+    runtime::Settings& settings = runtime::settings();
+    if (!settings.dry && settings.level == check::Level::Fast && !writes_files(call)) {
+        try {
+            settings.dry = capture.stops_at_data = true;
+            call_operator(call);
+            return;
+        } catch (const runtime::TraceCapture::NeedsData&) {
+            settings.dry = capture.stops_at_data = false;
+        }
+    }
+    call_operator(call);
+}
+
+void profile_operator(const ProfileOptions& options) {
+    // As many as a browser draws without delay.
+    constexpr std::size_t kMostSpans = 100'000;
+    if (!environment_variable("FOOTHILL_CHECK")) ::setenv("FOOTHILL_CHECK", "fast", 1);
+    const auto before = options.earlier.empty() ? std::nullopt : std::optional(profile::read_baseline(options.earlier));
+
+    runtime::TraceCapture capture;
+    record_call(options.call, capture);
+    if (capture.traces.empty()) throw UsageError("no kernel is launched for these tensors, as the outputs are empty");
+    const timing::Trace& trace = capture.traces.front();
+    timing::L2Cache l2(trace.chip->l2_bytes);
+    if (options.warm) profile::make_profile(trace, {}, l2);
+    const bool has_timeline = !options.html.empty() || !options.trace.empty();
+    const profile::Profile predicted = profile::make_profile(
+        trace, {.source_lines = true, .advice = true, .most_spans = has_timeline ? kMostSpans : 0}, l2);
+
+    fmt::print("{}{}", text_report(predicted), before ? text_comparison(*before, predicted) : "");
+    if (!options.json.empty()) write_file(options.json, json_report(predicted));
+    if (!options.html.empty()) write_file(options.html, html_report(predicted, before));
+    if (!options.trace.empty()) write_file(options.trace, trace_report(predicted));
+}
+
+}  // namespace
+
+void add_profile_command(CLI::App& foothill) {
+    const auto options = std::make_shared<ProfileOptions>();
+    CLI::App& command =
+        add_call_command(foothill, "profile", "Predict an operator's time on the device, and show why", options->call);
+    command.get_option("--check")->description("fast (the default here), full or strict (FOOTHILL_CHECK)");
+    command.add_option("--json", options->json, "Write the prediction as JSON")->type_name("FILE");
+    command.add_option("--html", options->html, "Write a page with a timeline, roofline, UB map and the source")
+        ->type_name("FILE");
+    command.add_option("--trace", options->trace, "Write a timeline for Perfetto")->type_name("FILE");
+    command.add_option("--compare", options->earlier, "Set it beside an earlier run's --json")->type_name("FILE");
+    command.add_flag("--warm", options->warm, "Start with L2 as a previous call leaves it, instead of empty");
+    command.callback([options] { profile_operator(*options); });
+}
+
+}  // namespace foothill::cli

@@ -1,0 +1,25 @@
+// What the commands that call a project's operator once have in common.
+#pragma once
+
+#include "cli/commands.h"
+#include "support/files.h"
+
+namespace foothill::cli {
+
+struct CallOptions {
+    fs::path folder;
+    std::string op;
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    std::vector<std::string> attributes;
+    std::uint64_t seed = 0;
+};
+
+CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options);
+
+bool writes_files(const CallOptions& options);
+
+/// Builds what is needed, runs the operator and writes its outputs. Returns a line for each of them.
+std::string call_operator(const CallOptions& options);
+
+}  // namespace foothill::cli

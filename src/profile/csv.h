@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace foothill::profile {
+
+/// A table whose rows all name the same columns, in the same order. A last column says that it is a prediction.
+class Csv {
+public:
+    using Row = std::vector<std::pair<std::string, std::string>>;
+
+    void add(const Row& row);
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+}  // namespace foothill::profile

@@ -1,0 +1,44 @@
+#include "timing/recorder.h"
+
+#include "device/core.h"
+#include "timing/block_recorder.h"
+
+namespace foothill::timing {
+
+Recorder::Recorder(const device::Launch& launch, Addresses& addresses)
+    : addresses_(addresses),
+      trace_{.op = launch.op, .chip = launch.chip, .slots = launch.chip->vector_capable_cores(), .dry = launch.dry} {
+    // In this order, rather than in that in which the blocks happen to come to them.
+    for (const device::Argument& argument : launch.arguments) {
+        if (const auto allocation = device::GlobalMemory::instance().find(argument.begin))
+            addresses.shift_of(*allocation);
+        trace_.reads_tiling |= argument.role == device::Argument::Role::Tiling && argument.bytes > 0;
+    }
+}
+
+std::unique_ptr<device::BlockObserver> Recorder::watch(device::Block& block) {
+    const std::lock_guard lock(mutex_);
+    return std::make_unique<BlockRecorder>(*this, block, blocks_[block.index]);
+}
+
+void Recorder::meet_data() {
+    if (!met_data_) met_data_ = true;
+    if (stops_at_data)
+        device::Core::running().fail(device::Failure::Exception, FindingKind::UncheckedIndexData, "data is needed");
+}
+
+void Recorder::note_buffers(std::uint32_t index, std::vector<LocalBuffer> buffers) {
+    const std::lock_guard lock(mutex_);
+    if (buffers.empty() || index > block_with_buffers_) return;
+    block_with_buffers_ = index;
+    trace_.buffers = std::move(buffers);
+}
+
+Trace Recorder::take() {
+    for (auto& [index, block] : blocks_) trace_.blocks.push_back(std::move(block));
+    std::ranges::stable_sort(trace_.blocks, {}, &BlockTrace::group);
+    trace_.reads_data = met_data_;
+    return std::move(trace_);
+}
+
+}  // namespace foothill::timing
