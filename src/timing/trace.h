@@ -28,7 +28,8 @@ struct PerUnit : std::array<T, kUnits> {
 };
 
 /// Those that a core has.
-constexpr std::array kOwnUnits{Unit::Scalar, Unit::Vector, Unit::Mte2, Unit::Mte3, Unit::Cube, Unit::Mte1, Unit::Fix};
+inline constexpr std::array<Unit, 7> kOwnUnits{Unit::Scalar, Unit::Vector, Unit::Mte2, Unit::Mte3,
+                                               Unit::Cube,   Unit::Mte1,   Unit::Fix};
 
 /// As the profiler's columns spell it.
 constexpr std::string_view name_of(Unit unit) {
