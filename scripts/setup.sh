@@ -11,8 +11,8 @@ Boost.Context, nlohmann/json, CLI11, {fmt}, libdw (elfutils) and xxHash; and, to
 compiler refuses, libclang 13 or later"
     ;;
 test)
-    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy)
-    needs="gdb, Python 3.9 with NumPy 1.22, and the development files of GoogleTest, GoogleMock and RapidCheck"
+    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy chromium)
+    needs="gdb, Chromium, Python 3.9 with NumPy 1.22, and the development files of GoogleTest, GoogleMock and RapidCheck"
     ;;
 lint)
     packages=(clang-format clang-tidy git python3-venv)

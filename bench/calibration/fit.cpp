@@ -119,6 +119,7 @@ void bench_fit(const fs::path& scratch) {
     std::vector<Recorded> rows;
     std::set<std::string_view> sources;
     for (const CalibrationRow& row : calibration_rows()) {
+        if (row.is_partial) continue;
         rows.push_back({row, record_row(project, row)});
         sources.insert(row.source);
     }

@@ -80,6 +80,9 @@ const std::vector<CalibrationRow>& calibration_rows() {
         bank("bank_ub_6", {0, 0x10100, 0x10100, 1, 8}, 47.80),
         bank("bank_ub_7", {0, 0x10100, 0x10100, 0, 1}, 71.68),
         bank("bank_ub_8", {0, 0x10100, 0x10100, 0, 8}, 47.78),
+
+        // The tile and the two buffers are guessed. The source is the README of matmul_gelu_high_performance.
+        {"gelu_a2", "gelu", "Ascend910B1", "GeluChain", {1 << 27, 1, 1 << 27}, {48, 1 << 26, 8192, 2}, 369.83, {{Vector, 236.5}, {Mte2, 316.7}}, Measure::TaskDuration, true},
     };
     // clang-format on
     return kRows;

@@ -31,6 +31,8 @@ struct CalibrationRow {
     /// Of the average core, where the source gives them.
     std::vector<PipeTime> pipes;
     Measure measure = Measure::TaskDuration;
+    /// If so, a part of its kernel is guessed. It is shown, but neither fitted nor judged.
+    bool is_partial = false;
 };
 
 const std::vector<CalibrationRow>& calibration_rows();

@@ -17,7 +17,8 @@ void check_ladder(std::string_view ladder, const std::vector<double>& predicted)
     int wrong = 0;
     for (std::size_t slow = 0; slow < rows.size(); ++slow) {
         for (std::size_t fast = 0; fast < rows.size(); ++fast) {
-            if (!rows[slow].name.starts_with(ladder) || !rows[fast].name.starts_with(ladder) ||
+            if (rows[slow].is_partial || rows[fast].is_partial || !rows[slow].name.starts_with(ladder) ||
+                !rows[fast].name.starts_with(ladder) ||
                 rows[slow].microseconds <= rows[fast].microseconds * kLeastOrderedRatio) {
                 continue;
             }
@@ -43,12 +44,12 @@ void bench_calibration(const fs::path& scratch) {
         const Estimate estimate = estimate_row(row, trace, chip::timing_of(*trace.chip));
         predicted.push_back(estimate.microseconds);
         const double error = 100 * (estimate.microseconds / row.microseconds - 1);
-        errors.push_back(std::abs(error));
+        if (!row.is_partial) errors.push_back(std::abs(error));
         fmt::print("  {:<19} {:>11.2f} {:>11.2f} {:>+6.1f}%", row.name, estimate.microseconds, row.microseconds, error);
         for (std::size_t pipe = 0; pipe < row.pipes.size(); ++pipe)
             fmt::print("  {} {:.2f}", name_of(row.pipes[pipe].unit),
                        estimate.pipes[pipe] / row.pipes[pipe].microseconds);
-        fmt::print("\n");
+        fmt::print("{}\n", row.is_partial ? "  (partly guessed)" : "");
         std::fflush(stdout);
     }
     const auto print_error = [](const char* name, double error, double target) {

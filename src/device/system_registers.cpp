@@ -50,10 +50,3 @@ std::int64_t system_cycle() {
 std::int64_t program_counter() { return reinterpret_cast<std::intptr_t>(FOOTHILL_CALLER); }
 
 }  // namespace foothill::abi
-
-/// What -fsanitize-coverage=trace-pc calls, in a kernel's counted build.
-extern "C" void __sanitizer_cov_trace_pc() {
-    using foothill::device::Core;
-    if (!Core::is_running()) return;
-    for (const auto& observer : Core::running().observers()) observer->pass(FOOTHILL_CALLER);
-}

@@ -105,8 +105,11 @@ void add_bank_conflicts(const device::Instruction& instruction, std::uint32_t re
     for (std::uint32_t sample = 0; sample < sampled; ++sample) {
         const std::uint32_t repeat = sample + (repeats - sampled) / (kWindows - 1) * (sample / kGroups);
         const Collision in_bank = writes.empty() ? Collision{} : worst_bank(writes[0], reads, repeat);
-        const Collision found = std::ranges::max({worst_group(reads, repeat), worst_group(writes, repeat), in_bank}, {},
-                                                 &Collision::cycles);
+        Collision of_reads = worst_group(reads, repeat);
+        // Div reads its sources a part at a time, and each part collides.
+        if (instruction.opcode == Opcode::Div) of_reads.cycles *= repeat_cycles;
+        const Collision found =
+            std::ranges::max({of_reads, worst_group(writes, repeat), in_bank}, {}, &Collision::cycles);
         const double extra = std::max(0.0, found.cycles - repeat_cycles);
         lost += extra;
         if (found.operands == in_bank.operands && found.cycles == in_bank.cycles) lost_in_banks += extra;

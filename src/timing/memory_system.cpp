@@ -83,17 +83,20 @@ MemorySystem::Served MemorySystem::serve(const Copy& copy, MemoryUse& use) {
 
     double pipe_free =
         start + std::max(port_time(copy, demand.missed_share) * own_factor, timing_.copy_cycles * cycle_ns_);
+    const double sustained = timing_.memory_bandwidth * timing_.memory_efficiency;
     if (!transfer.bypasses_l2) {
         // An atomic copy reads what it writes.
         const double bytes = transfer.bursts * std::max(transfer.burst_bytes, kSectorBytes) * (transfer.atomic ? 2 : 1);
-        l2_free_ = std::max(l2_free_, copy.start) + bytes * shared_factor / timing_.l2_bandwidth;
+        // Hits do not pass a miss, so that holds L2 for as long as memory takes over it.
+        const double duration = bytes * (1 - demand.missed_share) / timing_.l2_bandwidth + demand.fetched / sustained;
+        l2_free_ = std::max(l2_free_, copy.start) + duration * shared_factor;
         pipe_free = std::max(pipe_free, l2_free_);
     }
     double latency = copy.writes ? timing_.write_latency_ns : timing_.l2_latency_ns;
     if (demand.fetched > 0) latency = timing_.memory_latency_ns + timing_.loaded_latency_ns * load_;
     if (demand.fetched + demand.written_back > 0) {
         const double bytes = demand.fetched * shared_factor + demand.written_back;
-        const double served = occupy_memory(copy.start, bytes / (timing_.memory_bandwidth * timing_.memory_efficiency));
+        const double served = occupy_memory(copy.start, bytes / sustained);
         pipe_free = std::max(pipe_free, demand.fetched > 0 ? served : served - timing_.write_backlog_ns);
     }
 

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "device/source_lines.h"
 #include "timing/l2_cache.h"
 
 namespace foothill::timing {
@@ -15,26 +14,10 @@ constexpr std::size_t kRememberedL2Lines = 16381;
 
 }  // namespace
 
-ScalarTally::Place& ScalarTally::place_of(Site site) {
-    Place*& recent = recent_[reinterpret_cast<std::uintptr_t>(site) / 4 % recent_.size()];
-    if (recent == nullptr || recent->site != site) [[unlikely]] {
-        recent = &places_[site];
-        recent->site = site;
-    }
-    return *recent;
-}
-
-ScalarWork& ScalarTally::touch(Place& place) {
-    if (!place.touched) touched_.push_back(&place);
-    place.touched = true;
-    return place.work;
-}
-
-void ScalarTally::pass(Site code) {
-    Place& place = place_of(code);
-    // The branches of our headers, such as bounds checks and conversions of half, are not the device's.
-    if (!place.is_users) place.is_users = device::is_users_code(code);
-    if (*place.is_users) ++touch(place).branches;
+void ScalarTally::touch(Site site, Place*& recent) {
+    if (recent == nullptr || recent->site != site) recent = &places_[site];
+    recent->site = site;
+    if (!std::exchange(recent->touched, true)) touched_.push_back(recent);
 }
 
 void ScalarTally::access_global(Site site, std::uint64_t address, std::uint64_t elements, std::uint64_t stride) {

@@ -10,7 +10,7 @@ namespace foothill::timing {
 /// Adds up what the scalar unit does between two instructions, for each place in the code.
 class ScalarTally {
 public:
-    void pass(Site code);
+    void pass(Site code) { ++work_at(code).branches; }
     void access_local(Site site, std::uint64_t elements) { work_at(site).elements += elements; }
     /// Elements that are `stride` bytes apart.
     void access_global(Site site, std::uint64_t address, std::uint64_t elements, std::uint64_t stride);
@@ -27,18 +27,21 @@ public:
 private:
     struct Place {
         Site site = nullptr;
-        std::optional<bool> is_users;
         bool touched = false;
         ScalarWork work;
     };
 
-    Place& place_of(Site site);
-    ScalarWork& work_at(Site site) { return touch(place_of(site)); }
-    ScalarWork& touch(Place& place);
+    ScalarWork& work_at(Site site) {
+        Place*& recent = recent_[reinterpret_cast<std::uintptr_t>(site) / 4 % recent_.size()];
+        if (recent == nullptr || recent->site != site || !recent->touched) [[unlikely]]
+            touch(site, recent);
+        return recent->work;
+    }
+    void touch(Site site, Place*& recent);
     std::uint64_t take_touched(FunctionRef<void(Site, const ScalarWork&)> sink);
 
     std::unordered_map<Site, Place> places_;
-    std::array<Place*, 256> recent_{};
+    std::array<Place*, 1024> recent_{};
     std::vector<Place*> touched_;
     /// Sets of the data cache, most recent line first, and the L2 lines that this core is known to have brought in.
     /// Each entry is a line's number plus one.

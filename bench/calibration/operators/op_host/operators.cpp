@@ -35,4 +35,5 @@ CALIBRATION_OP(AddWithFlags);
 CALIBRATION_OP(AddWithQueues);
 CALIBRATION_OP(CopyTiles);
 CALIBRATION_OP(AddInBanks);
+CALIBRATION_OP(GeluChain);
 }  // namespace ops
