@@ -15,6 +15,7 @@ std::string identity();
 void add_project_commands(CLI::App& foothill);
 void add_profile_command(CLI::App& foothill);
 void add_test_command(CLI::App& foothill);
+void add_fuse_command(CLI::App& foothill);
 void add_test_worker_command(CLI::App& internal);
 void add_internal_commands(CLI::App& foothill);
 void add_cpu_debug_targets_command(CLI::App& internal);

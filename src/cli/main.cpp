@@ -55,6 +55,7 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         add_project_commands(app);
         add_test_command(app);
         add_profile_command(app);
+        add_fuse_command(app);
         add_check_command(app, arguments);
         add_internal_commands(app);
     }

@@ -133,28 +133,11 @@ std::string output_type(const opdef::Signature& signature, const Parameter& outp
 std::string host_source(const opdef::Definition& definition, const std::vector<const chip::Family*>& families) {
     const opdef::Signature& signature = definition.signature;
     const Accessors accessors(signature);
-    std::string declarations;
-    std::string infer_types;
-    for (const Parameter& input : signature.inputs) declarations += declare_parameter("Input", input);
-    for (std::size_t index = 0; index < signature.outputs.size(); ++index) {
-        const Parameter& output = signature.outputs[index];
-        declarations += declare_parameter("Output", output);
-        infer_types +=
-            accessors.for_output(index, "context->SetOutputDataType({}, " + output_type(signature, output) + ");");
-    }
-    for (const opdef::Attribute& attribute : definition.attributes) declarations += declare_attribute(attribute);
     const auto lead = accessors.leading_input();
-    const auto add_config = [](const chip::Family* family) {
-        return fmt::format("        this->AICore().AddConfig(\"{}\");\n", family->name);
-    };
-    return render_template("operator/host.cpp.in",
-                           {{"Op", definition.name},
-                            {"op", snake_case(definition.name)},
-                            {"leading_shape", lead ? accessors.input(*lead, "Shape") : "context->GetOutputShape(0)"},
-                            {"infer_shapes", infer_shape_body(signature)},
-                            {"infer_types", infer_types},
-                            {"declarations", declarations},
-                            {"configs", join_each(families, add_config, "")}});
+    TemplateValues values = definition_text(definition, families);
+    values["leading_shape"] = lead ? accessors.input(*lead, "Shape") : "context->GetOutputShape(0)";
+    values["infer_shapes"] = infer_shape_body(signature);
+    return render_template("operator/host.cpp.in", values);
 }
 
 std::string kernel_source(const opdef::Definition& definition) {
@@ -192,6 +175,29 @@ std::string attribute_literal(AttrType type, const opdef::AttrValue& value) {
         case AttrType::ListInt: return row(first);
         default: return integer(first.empty() ? 0 : first[0]);
     }
+}
+
+TemplateValues definition_text(const opdef::Definition& definition, const std::vector<const chip::Family*>& families) {
+    const opdef::Signature& signature = definition.signature;
+    const Accessors accessors(signature);
+    std::string declarations;
+    std::string infer_types;
+    for (const Parameter& input : signature.inputs) declarations += declare_parameter("Input", input);
+    for (std::size_t index = 0; index < signature.outputs.size(); ++index) {
+        const Parameter& output = signature.outputs[index];
+        declarations += declare_parameter("Output", output);
+        infer_types +=
+            accessors.for_output(index, "context->SetOutputDataType({}, " + output_type(signature, output) + ");");
+    }
+    for (const opdef::Attribute& attribute : definition.attributes) declarations += declare_attribute(attribute);
+    const auto add_config = [](const chip::Family* family) {
+        return fmt::format("        this->AICore().AddConfig(\"{}\");\n", family->name);
+    };
+    return {{"Op", definition.name},
+            {"op", snake_case(definition.name)},
+            {"infer_types", infer_types},
+            {"declarations", declarations},
+            {"configs", join_each(families, add_config, "")}};
 }
 
 FileSet operator_sources(const opdef::Definition& definition, const std::vector<const chip::Family*>& families) {

@@ -54,7 +54,9 @@ std::vector<opdef::Definition> chosen_operators(const ScaffoldRequest& request) 
                      join(opdef::names_in(definitions)));
 }
 
-FileSet project_files(const Families& families) {
+}  // namespace
+
+FileSet build_files(const Families& families) {
     const TemplateValues values{
         {"compute_units", join_each(
                               families, [](const chip::Family* family) { return family->name; }, ";")}};
@@ -65,7 +67,6 @@ FileSet project_files(const Families& families) {
     return files;
 }
 
-/// Writes every file, or puts back what was there.
 void write_all(const fs::path& folder, const FileSet& files) {
     FileSet replaced;
     std::vector<fs::path> created;
@@ -90,8 +91,6 @@ void write_all(const fs::path& folder, const FileSet& files) {
     }
 }
 
-}  // namespace
-
 std::vector<std::string> scaffold(const ScaffoldRequest& request) {
     check_language(request.language);
     const bool with_plugin = wants_tensorflow_plugin(request.framework);
@@ -106,7 +105,7 @@ std::vector<std::string> scaffold(const ScaffoldRequest& request) {
     }
     if (!exists && request.append) throw UsageError("-m 1: {} holds no operator project to add to", folder.string());
 
-    FileSet files = request.append ? FileSet{} : project_files(families);
+    FileSet files = request.append ? FileSet{} : build_files(families);
     if (const auto presets = request.append ? presets_with_families(folder, families) : std::nullopt) {
         files["CMakePresets.json"] = *presets;
     }

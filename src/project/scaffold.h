@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "chip/chip.h"
 #include "support/files.h"
 
 namespace foothill::project {
@@ -22,5 +23,11 @@ struct ScaffoldRequest {
 
 /// Returns the operators' names. Throws UsageError, and then has changed nothing.
 std::vector<std::string> scaffold(const ScaffoldRequest& request);
+
+/// The CMake files and build.sh of a project for these chips.
+FileSet build_files(const std::vector<const chip::Family*>& families);
+
+/// Writes every file, or puts back what was there.
+void write_all(const fs::path& folder, const FileSet& files);
 
 }  // namespace foothill::project

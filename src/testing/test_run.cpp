@@ -76,11 +76,17 @@ std::string repeat_command(const TestRun& run, const OperatorResult& result, con
     return command;
 }
 
+Command command_for(const TestRun& run, const Job& job, unsigned threads) {
+    Command command = worker_command(job, run.settings, threads);
+    if (!run.chip.empty()) command.environment.push_back("FOOTHILL_SOC=" + run.chip);
+    return command;
+}
+
 /// A worker, seen from outside.
 class Supervised {
 public:
     Supervised(const TestRun& run, const Job& job, unsigned threads)
-        : process(worker_command(job, run.settings, threads), ChildProcess::Kind::Isolated), run_(run) {
+        : process(command_for(run, job, threads), ChildProcess::Kind::Isolated), run_(run) {
         state.result = {.folder = job.folder, .op = job.op};
     }
 

@@ -26,6 +26,8 @@ struct TestRun {
     std::string op;
     /// These go over those of each project's file.
     std::vector<Setting> settings;
+    /// Empty for the one that FOOTHILL_SOC names, or else the project.
+    std::string chip;
     Shard shard;
     /// 0 for one for each CPU.
     unsigned jobs = 0;

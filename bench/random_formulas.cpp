@@ -1,0 +1,31 @@
+// Generates an operator from each of many random formulas, and tests it on a 910B and a 310B.
+#include "bench/bench.h"
+#include "fuse/fuse.h"
+#include "testing/reports.h"
+#include "tests/fuse/random_formula.h"
+
+namespace foothill::bench {
+
+bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::uint64_t last) {
+    std::uint64_t passed = 0;
+    for (std::uint64_t seed = first; seed <= last; ++seed) {
+        const fuse::RandomFormula random(seed);
+        const TemporaryFolder folder(scratch);
+        fuse::write_project(fuse::compile(random.request), {}, folder.path(), false);
+        std::size_t cases = 0;
+        std::string failures;
+        for (const testing::OperatorResult& result : fuse::verify(random.request, folder.path())) {
+            cases += result.count(testing::Status::Passed);
+            const bool is_clean = result.verdict() == "passed" && result.count(testing::Status::Refused) == 0;
+            if (!is_clean) failures += testing::text_report(result);
+        }
+        passed += failures.empty() ? 1 : 0;
+        fmt::print("  {:>4} {} {:>4} cases  {}\n{}", seed, failures.empty() ? "passed" : "FAILED", cases,
+                   random.arguments(), failures);
+        std::fflush(stdout);
+    }
+    fmt::print("{} of {} random formulas pass at level strict on Ascend910B1 and Ascend310B1\n", passed, last - first + 1);
+    return passed == last - first + 1;
+}
+
+}  // namespace foothill::bench

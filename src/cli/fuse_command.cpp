@@ -1,0 +1,101 @@
+// foothill fuse.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/commands.h"
+#include "cli/progress_bar.h"
+#include "fuse/fuse.h"
+#include "support/text.h"
+#include "support/toolkit.h"
+#include "testing/reports.h"
+
+namespace foothill::cli {
+namespace {
+
+struct FuseCommand {
+    fuse::Request request;
+    std::string folder;
+    std::string types = "fp16,fp32";
+    std::string chips = environment_variable("FOOTHILL_SOC").value_or("");
+    std::vector<std::string> fixed_types;
+    std::vector<std::string> attributes;
+    bool prints_passes = false;
+    bool skips_test = false;
+    bool overwrites = false;
+
+    static std::pair<std::string, std::string> name_and_value(const char* option, const std::string& text) {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos || equals == 0) throw UsageError("{} {}: expected NAME=VALUE", option, text);
+        return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+    }
+
+    static DType type_named(const char* option, const std::string& name) {
+        if (const auto type = chip::parse_type(name)) return *type;
+        throw UsageError("{}: '{}' is no type, such as fp16, bf16, fp32 or int32", option, name);
+    }
+
+    void complete_request() {
+        if (folder.empty()) throw UsageError("-o needs the name of a folder");
+        request.types.clear();
+        for (const std::string& name : split(types, ", ")) request.types.push_back(type_named("--types", name));
+        for (const std::string& text : fixed_types) {
+            const auto [input, type] = name_and_value("--type", text);
+            request.fixed_types[input] = type_named("--type", type);
+        }
+        for (const std::string& text : attributes) request.attributes.push_back(name_and_value("--attr", text));
+        if (!chips.empty()) request.chips.clear();
+        for (const std::string& name : split(chips, ", ")) request.chips.push_back(&chip::find_chip(name));
+    }
+
+    [[nodiscard]] bool passes_test() const {
+        ProgressBar bar;
+        const auto print = [&](const testing::OperatorResult& result) {
+            bar.clear();
+            fmt::print("{}", testing::text_report(result));
+        };
+        const auto results = fuse::verify(request, folder, {}, {[&](double share, const std::string& what) { bar.show(share, what); }, print});
+        return std::ranges::all_of(results, [](const auto& result) { return result.verdict() == "passed"; });
+    }
+
+    /// Returns the exit status.
+    int execute() {
+        complete_request();
+        const auto print_pass = [](std::string_view pass, DType type, const std::string& listing) {
+            fmt::print("After {}, for {}:\n{}\n", pass, chip::name_of(type), listing);
+        };
+        const fuse::Compiled compiled = fuse::compile(request, prints_passes ? print_pass : fuse::PassListener());
+        fuse::write_project(compiled, {}, folder, overwrites);
+        fmt::print("Wrote {} to {}\n", request.name, folder);
+        std::fflush(stdout);
+        return skips_test || passes_test() ? 0 : 1;
+    }
+};
+
+}  // namespace
+
+void add_fuse_command(CLI::App& foothill) {
+    const auto fuse = std::make_shared<FuseCommand>();
+    CLI::App& command = *foothill.add_subcommand("fuse", "Turn a formula into a fused, tuned and tested operator project");
+    command.add_option("FORMULA", fuse->request.formula, "Such as 'z = (x+y)*(x-y)'")->required()->type_name("");
+    command.add_option("--name", fuse->request.name, "The operator, such as SquareDiff")->required()->type_name("NAME");
+    command.add_option("-o,--output", fuse->folder, "The project's folder")->required()->type_name("DIR");
+    command.add_option("--types", fuse->types, "Of the inputs; fp16,fp32 by default")->type_name("TYPE,...");
+    const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form, const char* help) {
+        command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+    };
+    add_repeatable("--type", fuse->fixed_types, "NAME=TYPE", "An input that always has this type");
+    add_repeatable("--attr", fuse->attributes, "NAME=VALUE", "Declares an attribute, with its default");
+    command.add_option("--soc", fuse->chips, "The chips; Ascend910B1 by default (FOOTHILL_SOC)")->type_name("NAME,...");
+    command.add_flag("--native-half", fuse->request.native_half, "Keep simple float16 arithmetic in float16");
+    command.add_flag("--fast-math", fuse->request.fast_math, "Allow reordering that changes rounding and overflow");
+    command.add_flag("--print-passes", fuse->prints_passes, "Print the program after each pass of the compiler");
+    command.add_flag("--no-test,--no-verify", fuse->skips_test, "Do not run foothill test on the project");
+    command.add_flag("--force", fuse->overwrites, "Overwrite files in DIR");
+    command.callback([fuse] {
+        if (const int status = fuse->execute()) throw CLI::RuntimeError(status);
+    });
+}
+
+}  // namespace foothill::cli

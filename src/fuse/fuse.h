@@ -1,0 +1,19 @@
+// foothill fuse as a library: compile(), then tune() if wanted, write_project() and verify().
+#pragma once
+
+#include "fuse/compile.h"
+#include "fuse/tuning.h"
+#include "testing/test_run.h"
+
+namespace foothill::fuse {
+
+/// Writes all of the project or none. Unless `overwrite` is set, it throws UsageError if a file is there with other
+/// contents. With no tunings, every combination gets the default one.
+void write_project(const Compiled& compiled, std::vector<Tuning> tunings, const fs::path& folder, bool overwrite);
+
+/// `foothill test` on the project, once for each of the request's chips.
+std::vector<testing::OperatorResult> verify(const Request& request, const fs::path& folder,
+                                            const std::vector<testing::Setting>& settings = {},
+                                            const testing::RunListener& listener = {});
+
+}  // namespace foothill::fuse

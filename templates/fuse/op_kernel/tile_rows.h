@@ -1,0 +1,153 @@
+// Reducing the rows of a tile, and combining each row with a value of its own. Elements are float or int32_t.
+#pragma once
+
+#include "tile_scratch.h"
+
+namespace tiled {
+
+enum class Op { Add, Sub, Mul, Div, Max, Min };
+
+template <Op op, typename T, typename... Extent>
+__aicore__ inline void Apply(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b,
+                             const Extent&... extent) {
+    if constexpr (op == Op::Add) {
+        AscendC::Add(dst, a, b, extent...);
+    } else if constexpr (op == Op::Sub) {
+        AscendC::Sub(dst, a, b, extent...);
+    } else if constexpr (op == Op::Mul) {
+        AscendC::Mul(dst, a, b, extent...);
+    } else if constexpr (op == Op::Div) {
+        AscendC::Div(dst, a, b, extent...);
+    } else if constexpr (op == Op::Max) {
+        AscendC::Max(dst, a, b, extent...);
+    } else {
+        AscendC::Min(dst, a, b, extent...);
+    }
+}
+
+// dst[row][column] = src[row][column] op values[row]
+template <Op op, typename T>
+__aicore__ inline void ApplyByRow(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& values,
+                                  const Tile& tile, Scratch& scratch) {
+    const LocalTensor<T> blocks = scratch.ToBlocks(values, tile.rows);
+    Strip strip;
+    for (Strips strips(tile.rows, tile.width, tile.pitch); strips.Next(strip);) {
+        Apply<op>(dst[strip.offset], src[strip.offset], blocks[strip.row * kBlockLanes], strip.lanes, strip.repeats,
+                  AscendC::BinaryRepeatParams(1, 1, 0, strip.stride, strip.stride, strip.rowStep));
+    }
+}
+
+// Fills with what a reduction of nothing gives: 0, or the lowest or highest value, which for float is an infinity.
+template <Op op, typename T>
+__aicore__ inline void FillWithNeutral(const LocalTensor<T>& dst, uint32_t count) {
+    constexpr bool isFloat = AscendC::Std::is_same<T, float>::value;
+    constexpr uint32_t lowest = isFloat ? 0xFF800000U : 0x80000000U;
+    constexpr uint32_t highest = isFloat ? 0x7F800000U : 0x7FFFFFFFU;
+    constexpr uint32_t bits = op == Op::Max ? lowest : op == Op::Min ? highest : 0U;
+    AscendC::Duplicate(dst.template ReinterpretCast<uint32_t>(), bits, static_cast<int32_t>(count));
+}
+
+// Brings each row down to 64 lanes. That takes a cycle for each repeat, where a reducing instruction takes seven.
+template <Op op, typename T>
+__aicore__ inline LocalTensor<T> Fold(const LocalTensor<T>& src, uint32_t rows, uint32_t width, uint32_t pitch,
+                                      const Scratch& scratch) {
+    const LocalTensor<T> partials = scratch.Partials<T>();
+    FillWithNeutral<op>(partials, rows * kLanes);
+    Strip strip;
+    for (Strips strips(rows, width, pitch); strips.Next(strip);) {
+        const LocalTensor<T> own = partials[strip.row * kLanes];
+        const uint8_t step = strip.rowStep * kLanes / kBlockLanes;
+        Apply<op>(own, src[strip.offset], own, strip.lanes, strip.repeats,
+                  AscendC::BinaryRepeatParams(1, 1, 1, step, strip.stride, step));
+    }
+    return partials;
+}
+
+template <Op op>
+__aicore__ inline void Reduce(const LocalTensor<float>& dst, const LocalTensor<float>& src, uint32_t rows,
+                              uint32_t width, uint32_t pitch, const Scratch& scratch) {
+    using AscendC::ReduceType;
+    constexpr ReduceType type = op == Op::Max ? ReduceType::MAX : op == Op::Min ? ReduceType::MIN : ReduceType::SUM;
+    const bool fitsRepeat = width > 0 && width <= kLanes;
+    AscendC::ReduceRepeat<type>(dst, fitsRepeat ? src : Fold<op>(src, rows, width, pitch, scratch),
+                                static_cast<int32_t>(fitsRepeat ? width : kLanes), static_cast<int32_t>(rows), 1, 1,
+                                static_cast<int32_t>((fitsRepeat ? pitch : kLanes) / kBlockLanes),
+                                AscendC::ReduceOrder::ORDER_ONLY_VALUE);
+}
+
+// No instruction reduces integers, so the rows are halved down to a block, and the scalar unit does the rest.
+template <Op op>
+__aicore__ inline void Reduce(const LocalTensor<int32_t>& dst, const LocalTensor<int32_t>& src, uint32_t rows,
+                              uint32_t width, uint32_t pitch, const Scratch& scratch) {
+    const LocalTensor<int32_t> partials = Fold<op>(src, rows, width, pitch, scratch);
+    for (uint64_t lanes = kLanes / 2; lanes >= kBlockLanes; lanes /= 2) {
+        Apply<op>(partials, partials, partials[lanes], lanes, static_cast<uint8_t>(rows),
+                  AscendC::BinaryRepeatParams(1, 1, 1, 8, 8, 8));
+    }
+    for (uint32_t row = 0; row < rows; ++row) {
+        int64_t result = partials.GetValue(row * kLanes);
+        for (uint32_t lane = 1; lane < kBlockLanes; ++lane) {
+            const int64_t value = partials.GetValue(row * kLanes + lane);
+            const bool replaces = op == Op::Max ? value > result : value < result;
+            result = op == Op::Add ? result + value : replaces ? value : result;
+        }
+        dst.SetValue(row, static_cast<int32_t>(result));
+    }
+}
+
+// Reduces rows of `length` elements. Where a row takes several tiles, each after the first adds to `dst`.
+template <Op op, typename T>
+__aicore__ inline void ReduceRows(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint64_t length,
+                                  const Tile& tile, const Scratch& scratch) {
+    if (tile.column == tile.firstColumn) {
+        Reduce<op>(dst, src, tile.rows, tile.WidthOf(length), tile.pitch, scratch);
+    } else {
+        const LocalTensor<T> ofTile = scratch.Partials<T>()[kLanes];
+        Reduce<op>(ofTile, src, 1, tile.WidthOf(length), tile.pitch, scratch);
+        Apply<op>(dst, dst, ofTile, 1);
+    }
+}
+
+// Where several cores share a row, each has reduced its own piece. They swap those results through the workspace.
+class Exchange {
+public:
+    __aicore__ inline void Init(GM_ADDR workspace, const Layout& whole) {
+        layout = &whole;
+        if (whole.piecesPerRow > 1) {
+            slots = AscendC::GetUserWorkspace(workspace);
+        }
+    }
+
+    // Every core calls this once for each reduction, and then holds the result for its whole row.
+    template <Op op, typename T>
+    __aicore__ inline void Combine(const LocalTensor<T>& value, const Scratch& scratch) {
+#if __NPU_ARCH__ == 2201
+        const uint32_t pieces = static_cast<uint32_t>(layout->piecesPerRow);
+        if (pieces == 1) {
+            return;
+        }
+        // As in RowWalk, a core's number is made of the innermost axis, the piece and the other axes.
+        const uint64_t core = AscendC::GetBlockIdx();
+        const uint64_t inner = layout->axes[0];
+        const uint64_t row = core / inner / pieces * inner + core % inner;
+        GlobalTensor<T> ofRow;
+        ofRow.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(slots) + row * kLanes, kLanes);
+        slots += AscendC::GetBlockNum() * kLanes * sizeof(T);
+
+        const LocalTensor<T> gathered = scratch.Partials<T>()[kLanes];
+        Order<AscendC::HardEvent::V_MTE3>();
+        AscendC::DataCopyPad(ofRow[core / inner % pieces], value, AscendC::DataCopyExtParams(1, sizeof(T), 0, 0, 0));
+        AscendC::SyncAll();
+        AscendC::DataCopyPad(gathered, ofRow, AscendC::DataCopyExtParams(1, pieces * sizeof(T), 0, 0, 0),
+                             AscendC::DataCopyPadExtParams<T>());
+        Order<AscendC::HardEvent::MTE2_V>();
+        Reduce<op>(value, gathered, 1, pieces, kLanes, scratch);
+#endif
+    }
+
+private:
+    const Layout* layout = nullptr;
+    GM_ADDR slots = nullptr;
+};
+
+}  // namespace tiled
