@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "chip/chip.h"
 #include "support/files.h"
 
 namespace foothill::bench {
@@ -26,6 +27,12 @@ void bench_square_diff(const fs::path& scratch);
 void bench_checking(const fs::path& scratch);
 void bench_edit_loop(const fs::path& scratch);
 void bench_sweep(const fs::path& scratch);
+
+/// These are predictions, and time nothing.
+void bench_fusion(const chip::Chip& chip);
+
+/// The seeds from `first` to `last`. Returns whether all pass.
+bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::uint64_t last);
 void bench_profiling(const fs::path& scratch);
 void bench_calibration(const fs::path& scratch);
 void bench_fit(const fs::path& scratch);

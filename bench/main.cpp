@@ -1,4 +1,4 @@
-// Every figure is a ratio to a reference that is timed in the same run. Usage: foothill_bench [NAME]
+// Every figure is a ratio to a reference that is timed in the same run. Usage: foothill_bench [NAME [ARGUMENT...]]
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -66,7 +66,12 @@ int main(int argc, char** argv) try {
     if (only.empty() || only == "sweep") bench::bench_sweep(scratch.path() / "sweep");
     if (only.empty() || only == "profiling") bench::bench_profiling(scratch.path() / "profiling");
     if (only.empty() || only == "calibration") bench::bench_calibration(scratch.path() / "calibration");
-    // It takes minutes, so it runs only by name.
+    if (only.empty() || only == "fusion") bench::bench_fusion(chip::find_chip(argc > 2 ? argv[2] : "Ascend910B1"));
+    // These take minutes or more, so they run only by name.
+    if (only == "random_formulas") {
+        const std::uint64_t first = argc > 2 ? std::stoull(argv[2]) : 1;
+        return bench::bench_random_formulas(scratch.path(), first, argc > 3 ? std::stoull(argv[3]) : 300) ? 0 : 1;
+    }
     if (only == "fit") bench::bench_fit(scratch.path() / "fit");
 } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());

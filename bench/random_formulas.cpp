@@ -24,7 +24,8 @@ bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::ui
                    random.arguments(), failures);
         std::fflush(stdout);
     }
-    fmt::print("{} of {} random formulas pass at level strict on Ascend910B1 and Ascend310B1\n", passed, last - first + 1);
+    fmt::print("{} of {} random formulas pass at level strict on Ascend910B1 and Ascend310B1\n", passed,
+               last - first + 1);
     return passed == last - first + 1;
 }
 

@@ -25,13 +25,13 @@ tidy() {
     local file=$1 how=(-p build --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument)
     local flags=(-Iinclude -Isrc -Itests -I. $generated_includes -DFOOTHILL_ARCHITECTURE=2)
     case $file in
-    examples/*/op_kernel/* | ops/*/op_kernel/* | bench/kernels/* | bench/*/op_kernel/*)
+    examples/*/op_kernel/* | ops/*/op_kernel/* | bench/*/op_kernel/* | bench/kernels/* | bench/*/op_kernel/*)
         how=(-- -std=c++17 "${flags[@]}" -Iexamples/square_diff/op_kernel -DDTYPE_X=half) ;;
     tests/fixtures/*/op_kernel/*) how=(-- -std=c++17 "${flags[@]}" -include tests/fixtures/generated_for_kernels.h) ;;
     tests/fixtures/direct/library/*)
         how=(-- -std=c++17 "${flags[@]}" -Itests/fixtures/direct/library/include -DSTART=0 -DASCENDC_CPU_DEBUG
              -DFOOTHILL_BESIDE_HOST '-DFOOTHILL_CHIP=""') ;;
-    examples/* | ops/* | tests/fixtures/* | cmake/* | bench/*/op_host/*) how=(-- -std=c++17 "${flags[@]}") ;;
+    examples/* | ops/* | bench/*/op_host/* | tests/fixtures/* | cmake/* | bench/*/op_host/*) how=(-- -std=c++17 "${flags[@]}") ;;
     esac
     local inputs stamp
     inputs=$(g++ -std=c++20 -MM -MG "${flags[@]}" "$file" | tr -d '\\' | cut -d: -f2-)

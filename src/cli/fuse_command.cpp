@@ -6,9 +6,12 @@
 
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
+#include "fuse/explain.h"
 #include "fuse/fuse.h"
+#include "fuse/tune.h"
 #include "support/text.h"
 #include "support/toolkit.h"
+#include "testing/array.h"
 #include "testing/reports.h"
 
 namespace foothill::cli {
@@ -21,7 +24,10 @@ struct FuseCommand {
     std::string chips = environment_variable("FOOTHILL_SOC").value_or("");
     std::vector<std::string> fixed_types;
     std::vector<std::string> attributes;
+    std::vector<std::string> shapes;
     bool prints_passes = false;
+    bool explains = false;
+    bool skips_tuning = false;
     bool skips_test = false;
     bool overwrites = false;
 
@@ -49,13 +55,27 @@ struct FuseCommand {
         for (const std::string& name : split(chips, ", ")) request.chips.push_back(&chip::find_chip(name));
     }
 
+    [[nodiscard]] std::optional<fuse::Workload> workload_for(const fuse::Interface& interface) const {
+        if (shapes.empty()) return std::nullopt;
+        std::map<std::string, formula::Shape> by_name;
+        for (const std::string& text : shapes) {
+            const auto [name, written] =
+                contains(text, "=") ? name_and_value("--shape", text) : std::pair{std::string(), text};
+            const std::optional<opdef::Shape> shape = testing::parse_shape(written);
+            if (!shape) throw UsageError("--shape {}: expected a shape such as 8x2048", text);
+            by_name[name] = *shape;
+        }
+        return fuse::workload_of(interface, by_name);
+    }
+
     [[nodiscard]] bool passes_test() const {
         ProgressBar bar;
         const auto print = [&](const testing::OperatorResult& result) {
             bar.clear();
             fmt::print("{}", testing::text_report(result));
         };
-        const auto results = fuse::verify(request, folder, {}, {[&](double share, const std::string& what) { bar.show(share, what); }, print});
+        const auto results = fuse::verify(
+            request, folder, {}, {[&](double share, const std::string& what) { bar.show(share, what); }, print});
         return std::ranges::all_of(results, [](const auto& result) { return result.verdict() == "passed"; });
     }
 
@@ -66,7 +86,13 @@ struct FuseCommand {
             fmt::print("After {}, for {}:\n{}\n", pass, chip::name_of(type), listing);
         };
         const fuse::Compiled compiled = fuse::compile(request, prints_passes ? print_pass : fuse::PassListener());
-        fuse::write_project(compiled, {}, folder, overwrites);
+        const std::optional<fuse::Workload> workload = workload_for(compiled.interface);
+        // The chips have been read, and a list of them would mean nothing to the runtime.
+        ::unsetenv("FOOTHILL_SOC");
+        const std::vector<fuse::Tuning> tunings =
+            skips_tuning ? std::vector<fuse::Tuning>() : fuse::tune(compiled, workload);
+        fuse::write_project(compiled, tunings, folder, overwrites);
+        if (explains) fmt::print("{}", fuse::explain(compiled, tunings, workload));
         fmt::print("Wrote {} to {}\n", request.name, folder);
         std::fflush(stdout);
         return skips_test || passes_test() ? 0 : 1;
@@ -77,20 +103,25 @@ struct FuseCommand {
 
 void add_fuse_command(CLI::App& foothill) {
     const auto fuse = std::make_shared<FuseCommand>();
-    CLI::App& command = *foothill.add_subcommand("fuse", "Turn a formula into a fused, tuned and tested operator project");
+    CLI::App& command =
+        *foothill.add_subcommand("fuse", "Turn a formula into a fused, tuned and tested operator project");
     command.add_option("FORMULA", fuse->request.formula, "Such as 'z = (x+y)*(x-y)'")->required()->type_name("");
     command.add_option("--name", fuse->request.name, "The operator, such as SquareDiff")->required()->type_name("NAME");
     command.add_option("-o,--output", fuse->folder, "The project's folder")->required()->type_name("DIR");
     command.add_option("--types", fuse->types, "Of the inputs; fp16,fp32 by default")->type_name("TYPE,...");
-    const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form, const char* help) {
+    const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form,
+                                    const char* help) {
         command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
     };
     add_repeatable("--type", fuse->fixed_types, "NAME=TYPE", "An input that always has this type");
     add_repeatable("--attr", fuse->attributes, "NAME=VALUE", "Declares an attribute, with its default");
+    add_repeatable("--shape", fuse->shapes, "[NAME=]SHAPE", "The shapes to tune for and explain, such as 8x2048");
     command.add_option("--soc", fuse->chips, "The chips; Ascend910B1 by default (FOOTHILL_SOC)")->type_name("NAME,...");
     command.add_flag("--native-half", fuse->request.native_half, "Keep simple float16 arithmetic in float16");
     command.add_flag("--fast-math", fuse->request.fast_math, "Allow reordering that changes rounding and overflow");
     command.add_flag("--print-passes", fuse->prints_passes, "Print the program after each pass of the compiler");
+    command.add_flag("--explain", fuse->explains, "Show the plan, and the predicted gain over separate operators");
+    command.add_flag("--no-tune", fuse->skips_tuning, "Take the default tiling parameters");
     command.add_flag("--no-test,--no-verify", fuse->skips_test, "Do not run foothill test on the project");
     command.add_flag("--force", fuse->overwrites, "Overwrite files in DIR");
     command.callback([fuse] {

@@ -86,7 +86,8 @@ void assign_slots(Program& program, const Code& code, Slots slots) {
 void allocate(Program& program) {
     Slots lasting;
     for (Register& each : program.registers) {
-        if (each.home == Register::Home::Kept || each.home == Register::Home::Reduction) each.index = lasting.take(each);
+        if (each.home == Register::Home::Kept || each.home == Register::Home::Reduction)
+            each.index = lasting.take(each);
     }
     program.for_each_routine([&](const std::string& /*name*/, Code& code) {
         join_chains(program, code);

@@ -20,7 +20,9 @@ formula::Tensor sample_input(DType type, std::size_t ordinal) {
     formula::Tensor tensor{{type}, kCallerShape};
     for (std::int64_t index = 0; index < kCallerShape[0] * kCallerShape[1]; ++index) {
         const auto step = static_cast<int>((index * (7 + ordinal % 5) + 3 * ordinal) % 13);
-        tensor.elements.push_back({formula::is_real(type) ? 0.25 + step / 8.0 : type == DType::Bool ? step % 2 : 1 + step % 5});
+        tensor.elements.push_back({formula::is_real(type) ? 0.25 + step / 8.0
+                                   : type == DType::Bool  ? step % 2
+                                                          : 1 + step % 5});
     }
     return tensor;
 }
@@ -64,12 +66,14 @@ std::string caller_source(const Interface& interface) {
         const std::string& name = variables[input.name] = claim_variable(scope, input.name);
         const std::string values = scope.claim(name + "Values");
         inputs.push_back(sample_input(type.type, arguments.size()));
-        tensors += declare_numbers(values, inputs.back(), value_of, kValueDigits) + declare_tensor(name, inputs.back(), values);
+        tensors += declare_numbers(values, inputs.back(), value_of, kValueDigits) +
+                   declare_tensor(name, inputs.back(), values);
         arguments.push_back(name + ".tensor");
     }
     for (const opdef::Attribute& attribute : interface.definition.attributes) {
         const opdef::AttrValue& value = *attribute.default_value;
-        arguments.push_back(value.reals.empty() ? std::to_string(value.integers[0][0]) : fmt::format("{}", value.reals[0]));
+        arguments.push_back(value.reals.empty() ? std::to_string(value.integers[0][0])
+                                                : fmt::format("{}", value.reals[0]));
     }
 
     std::vector<formula::NodeId> wanted;
@@ -88,22 +92,27 @@ std::string caller_source(const Interface& interface) {
         // With room for the digits that printing drops.
         const auto tolerance_of = [&](formula::Estimate element) {
             if (!element.is_bounded()) return HUGE_VAL;
-            return std::isfinite(element.value) ? 1.1 * testing::allowance(result.type, element, {}) + 1e-11 * std::abs(element.value) : 0;
+            return std::isfinite(element.value)
+                       ? 1.1 * testing::allowance(result.type, element, {}) + 1e-11 * std::abs(element.value)
+                       : 0;
         };
         const std::string expected = scope.claim(name + "Expected");
         const std::string tolerances = scope.claim(name + "Tolerances");
-        comparisons += declare_numbers(expected, result, value_of, kValueDigits) + declare_numbers(tolerances, result, tolerance_of, 2) +
-                       fmt::format("    passes &= {}.Matches({}, {}, {});\n", name, string_literal(output.name), expected, tolerances);
+        comparisons += declare_numbers(expected, result, value_of, kValueDigits) +
+                       declare_numbers(tolerances, result, tolerance_of, 2) +
+                       fmt::format("    passes &= {}.Matches({}, {}, {});\n", name, string_literal(output.name),
+                                   expected, tolerances);
     }
     arguments.insert(arguments.end(), {"&workspaceSize", "&executor"});
     const std::string& name = interface.definition.name;
-    return render_template("fuse/caller.cpp.in",
-                           {{"formula", formula_comment(interface.formula)},
-                            {"Op", name},
-                            {"op", snake_case(name)},
-                            {"tensors", tensors},
-                            {"first_phase", wrap(fmt::format("    Check(aclnn{}GetWorkspaceSize(", name), arguments, "));")},
-                            {"comparisons", comparisons}});
+    return render_template(
+        "fuse/caller.cpp.in",
+        {{"formula", formula_comment(interface.formula)},
+         {"Op", name},
+         {"op", snake_case(name)},
+         {"tensors", tensors},
+         {"first_phase", wrap(fmt::format("    Check(aclnn{}GetWorkspaceSize(", name), arguments, "));")},
+         {"comparisons", comparisons}});
 }
 
 }  // namespace foothill::fuse

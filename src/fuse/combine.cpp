@@ -18,7 +18,8 @@ public:
     void run() {
         for (at_ = 0; at_ < code_.size(); ++at_) {
             Instruction& last = code_[at_];
-            if (last.form != Instruction::Form::Plain || !formula::is_real(program_.registers[last.result].type)) continue;
+            if (last.form != Instruction::Form::Plain || !formula::is_real(program_.registers[last.result].type))
+                continue;
             if (last.api == Api::Relu) join_relu(last);
             if (last.api == Api::Select) join_leaky_relu(last);
             if (last.api == Api::Add && !join_product(last, 1)) join_product(last, 0);
@@ -74,7 +75,8 @@ private:
     bool join_product(Instruction& sum, std::size_t side) {
         const RegisterId addend = sum.sources[1 - side];
         const Instruction* product = feeder(sum.sources[side], {Api::Mul, Api::Muls});
-        if (product == nullptr || addend == product->result || std::ranges::count(product->sources, addend) > 0) return false;
+        if (product == nullptr || addend == product->result || std::ranges::count(product->sources, addend) > 0)
+            return false;
         std::vector<RegisterId> factors = product->sources;
         if (dies_here(addend)) {
             sum.api = product->scalar ? Api::Axpy : Api::MulAddDst;

@@ -32,7 +32,8 @@ Program run_passes(const Interface& interface, std::size_t combination, const Pa
 
 void require_api(const chip::Chip& chip, Api api, DType type) {
     if (!supports(chip.family->architecture, api, type))
-        throw UsageError("{} has no {} for {}, which this formula needs", chip.name, call_name(api), chip::name_of(type));
+        throw UsageError("{} has no {} for {}, which this formula needs", chip.name, call_name(api),
+                         chip::name_of(type));
 }
 
 void require_instruction(const chip::Chip& chip, const Program& program, const Instruction& instruction) {
@@ -51,7 +52,8 @@ void require_instruction(const chip::Chip& chip, const Program& program, const I
     }
     const DType to = type_of(instruction.result);
     if ((cast_modes(chip.family->architecture, type, to) & set_of(instruction.rounding)) == 0)
-        throw UsageError("{} has no Cast from {} to {}, which this formula needs", chip.name, chip::name_of(type), chip::name_of(to));
+        throw UsageError("{} has no Cast from {} to {}, which this formula needs", chip.name, chip::name_of(type),
+                         chip::name_of(to));
 }
 
 /// Tiling would refuse every shape if the smallest tile did not fit.
@@ -59,10 +61,12 @@ void require_room(const chip::Chip& chip, const Interface& interface, const Prog
     constexpr std::size_t kSmallestPlace = 512;
     constexpr std::size_t kReserved = 10 * 1024;
     const std::size_t tensors = interface.inputs().size() + interface.outputs().size();
-    const std::size_t bytes = (program.tiles + 2 * tensors) * kSmallestPlace + program.row_values * 256 + program.masks * 32;
+    const std::size_t bytes =
+        (program.tiles + 2 * tensors) * kSmallestPlace + program.row_values * 256 + program.masks * 32;
     if (bytes + kReserved > chip.family->ub_bytes) {
-        throw UsageError("the formula needs {} tensors and {} intermediate values at once, which do not fit the UB of {}; split it",
-                         tensors, program.tiles + program.row_values, chip.name);
+        throw UsageError(
+            "the formula needs {} tensors and {} intermediate values at once, which do not fit the UB of {}; split it",
+            tensors, program.tiles + program.row_values, chip.name);
     }
 }
 

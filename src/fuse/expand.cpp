@@ -39,8 +39,8 @@ Term erf_of(const Term& x) {
 /// Unlike 1 + erf, this does not cancel for negative x.
 Term gelu_of(const Term& x) {
     const Term square = (x * x).noted("gelu(v) = v / (1 + exp(v P(v^2))), fitted to the form with erf");
-    const Term logit = polynomial(square, {-1.5957683, -0.0726716, 7.034615e-05, 0.00010867648, -7.6048314e-06,
-                                           2.4048404e-07, -2.880517e-09});
+    const Term logit = polynomial(
+        square, {-1.5957683, -0.0726716, 7.034615e-05, 0.00010867648, -7.6048314e-06, 2.4048404e-07, -2.880517e-09});
     return x / one_plus_exp(logit * x);
 }
 
@@ -73,9 +73,12 @@ Term whole_power(const Term& base, std::uint64_t exponent) {
 /// Squares and multiplies. From 32 up only 0, 1 and -1 do not overflow, so five bits serve if the parity is kept.
 Term integer_power(const Term& base, const Term& given) {
     constexpr int kBits = 5;
-    const Term exponent = given.with(given.graph.spread(given.id, given.type, std::max(base.graph[base.id].level, given.graph[given.id].level)));
+    const Term exponent = given.with(
+        given.graph.spread(given.id, given.type, std::max(base.graph[base.id].level, given.graph[given.id].level)));
     const auto has_bit = [](const Term& number, int bit) {
-        return (number * (bit == 0 ? -0x1p31 : std::ldexp(1, 31 - bit))).noted(fmt::format("bit {} moves to the sign", bit)).apply(Op::Less, 0.0);
+        return (number * (bit == 0 ? -0x1p31 : std::ldexp(1, 31 - bit)))
+            .noted(fmt::format("bit {} moves to the sign", bit))
+            .apply(Op::Less, 0.0);
     };
     const Term limited = exponent.apply(Op::Min, 31.0);
     const Term one = base.number(1);

@@ -13,7 +13,8 @@ constexpr std::string_view kIndent = "        ";
 
 std::string relation_constant(Op relation) {
     constexpr std::array kModes{"LT", "LE", "GT", "GE", "EQ", "NE"};
-    return fmt::format("CMPMODE::{}", kModes.at(static_cast<std::size_t>(relation) - static_cast<std::size_t>(Op::Less)));
+    return fmt::format("CMPMODE::{}",
+                       kModes.at(static_cast<std::size_t>(relation) - static_cast<std::size_t>(Op::Less)));
 }
 
 std::string rounding_constant(Rounding rounding) {
@@ -33,16 +34,20 @@ public:
           scalars_(scalars),
           tensors_(interface_) {}
 
-    std::string prepare() { return function("Prepare", {parameter("int32_t ", "count", !program_.prepare.empty())}, program_.prepare); }
+    std::string prepare() {
+        return function("Prepare", {parameter("int32_t ", "count", !program_.prepare.empty())}, program_.prepare);
+    }
 
     std::string routine(const Routine& routine) {
         const Code code = routine.code_in(program_);
         const std::set<std::size_t> read = program_.inputs_of(code);
         std::vector<std::string> parameters;
         const auto add = [&](const opdef::Parameter& tensor, const std::string& name, bool is_used) {
-            parameters.push_back(parameter(fmt::format("const LocalTensor<{}>& ", type_of(tensor.types[combination_])), name, is_used));
+            parameters.push_back(
+                parameter(fmt::format("const LocalTensor<{}>& ", type_of(tensor.types[combination_])), name, is_used));
         };
-        for (const std::size_t input : routine.inputs) add(interface_.inputs()[input], tensors_.inputs[input], read.contains(input));
+        for (const std::size_t input : routine.inputs)
+            add(interface_.inputs()[input], tensors_.inputs[input], read.contains(input));
         for (std::size_t output = 0; output < tensors_.outputs.size() && routine.kind != Routine::Kind::Stage; ++output)
             add(interface_.outputs()[output], tensors_.outputs[output], true);
         parameters.push_back(interface_.reduces() ? parameter("const Tile& ", "tile", !code.empty()) : "int32_t count");
@@ -73,7 +78,8 @@ private:
     [[nodiscard]] std::string place_of(const Register& own) const {
         if (own.type == kMask) return fmt::format("scratch.Mask({})", own.index);
         if (own.level == Level::Row) return fmt::format("scratch.RowValues<{}>({})", type_of(own.type), own.index);
-        return fmt::format("scratch.Elements<{}>({}{})", type_of(own.type), own.index, own.is_shifted ? ", kBankShift" : "");
+        return fmt::format("scratch.Elements<{}>({}{})", type_of(own.type), own.index,
+                           own.is_shifted ? ", kBankShift" : "");
     }
 
     /// Declares the register when it is first met.
@@ -90,7 +96,8 @@ private:
                                                                          : "t";
         const bool has_name = !own.name.empty() && !opdef::index_of(interface_.outputs(), own.name);
         const bool lasts = own.home != Register::Home::Temporary;
-        entry->second = claim_variable(tensors_.scope, has_name ? own.name : stem + std::to_string(lasts ? own.index : numbers_[stem]++));
+        entry->second = claim_variable(
+            tensors_.scope, has_name ? own.name : stem + std::to_string(lasts ? own.index : numbers_[stem]++));
         declarations_ += fmt::format("{}const auto {} = {};\n", kIndent, entry->second, place_of(own));
         return entry->second;
     }
@@ -109,7 +116,8 @@ private:
             operands.push_back(name_of(id) + (selects && type == DType::Int32 ? ".ReinterpretCast<float>()" : ""));
         };
         add(instruction.result);
-        for (const RegisterId source : std::span(instruction.sources).subspan(instruction.accumulates ? 1 : 0)) add(source);
+        for (const RegisterId source : std::span(instruction.sources).subspan(instruction.accumulates ? 1 : 0))
+            add(source);
         if (instruction.scalar) {
             const bool is_zero_bits = selects && type == DType::Int32;
             operands.push_back(is_zero_bits ? "0.0F" : scalars_.operand(program_.graph, *instruction.scalar, type));
@@ -159,7 +167,8 @@ private:
         constexpr std::size_t kNoteColumn = 64;
         constexpr std::size_t kWidth = 120;
         if (note.empty()) return line;
-        if (std::max(line.size(), kNoteColumn) + note.size() + 4 > kWidth) return fmt::format("{}// {}\n{}", kIndent, note, line);
+        if (std::max(line.size(), kNoteColumn) + note.size() + 4 > kWidth)
+            return fmt::format("{}// {}\n{}", kIndent, note, line);
         line.pop_back();
         return fmt::format("{:<{}}  // {}\n", line, kNoteColumn - 2, note);
     }
@@ -167,7 +176,8 @@ private:
     std::string function(const std::string& name, const std::vector<std::string>& parameters, const Code& code) {
         std::string body;
         for (const Instruction& instruction : code) body += statement(instruction);
-        return wrap(fmt::format("    __aicore__ inline void {}(", name), parameters, ") {") + declarations_ + body + "    }\n";
+        return wrap(fmt::format("    __aicore__ inline void {}(", name), parameters, ") {") + declarations_ + body +
+               "    }\n";
     }
 
     const Interface& interface_;
@@ -207,11 +217,12 @@ std::vector<std::size_t> alike_combinations(const Compiled& compiled, HostScalar
 }  // namespace
 
 TensorNames::TensorNames(const Interface& interface)
-    : scope({"count", "tile", "scratch", "tiling", "tilingData", "exchange", "workspace", "pipe", "op", "layout", "queues",
-             "formula", "tiled", "foothill", "in", "out"}) {
+    : scope({"count", "tile", "scratch", "tiling", "tilingData", "exchange", "workspace", "pipe", "op", "layout",
+             "queues", "formula", "tiled", "foothill", "in", "out"}) {
     for (const opdef::Parameter& input : interface.inputs()) inputs.push_back(claim_variable(scope, input.name));
     for (const opdef::Parameter& output : interface.outputs())
-        outputs.push_back(claim_variable(scope, output.name, opdef::index_of(interface.inputs(), output.name) ? "Ref" : ""));
+        outputs.push_back(
+            claim_variable(scope, output.name, opdef::index_of(interface.inputs(), output.name) ? "Ref" : ""));
 }
 
 Code Routine::code_in(const Program& program) const {
@@ -227,7 +238,8 @@ std::vector<Routine> routines_of(const Compiled& compiled) {
         routines.push_back({Routine::Kind::Stage, fmt::format("Stage{}", stage + 1), stage});
     if (compiled.interface.reduces()) routines.push_back({Routine::Kind::Write, "Outputs"});
     for (Routine& routine : routines) {
-        for (const Program& program : compiled.programs) routine.inputs.merge(program.inputs_of(routine.code_in(program)));
+        for (const Program& program : compiled.programs)
+            routine.inputs.merge(program.inputs_of(routine.code_in(program)));
     }
     return routines;
 }
@@ -238,9 +250,12 @@ bool needs_preparing(const Compiled& compiled) {
 
 std::string formula_structures(const Compiled& compiled, HostScalars& scalars) {
     const std::vector<std::size_t> alike = alike_combinations(compiled, scalars);
-    std::string text = alike.empty() ? "template <typename T>\nstruct Formula;\n\n"
-                                     : fmt::format("// For half and bfloat16_t.\ntemplate <typename T>\nstruct Formula : FormulaBase {{\n{}}};\n\n",
-                                                   structure_body(compiled, alike[0], true, scalars));
+    std::string text =
+        alike.empty()
+            ? "template <typename T>\nstruct Formula;\n\n"
+            : fmt::format(
+                  "// For half and bfloat16_t.\ntemplate <typename T>\nstruct Formula : FormulaBase {{\n{}}};\n\n",
+                  structure_body(compiled, alike[0], true, scalars));
     for (std::size_t combination = 0; combination < compiled.programs.size(); ++combination) {
         if (std::ranges::count(alike, combination) > 0) continue;
         text += fmt::format("template <>\nstruct Formula<{}> : FormulaBase {{\n{}}};\n\n",
@@ -250,6 +265,8 @@ std::string formula_structures(const Compiled& compiled, HostScalars& scalars) {
     return text;
 }
 
-std::string kernel_type(DType type) { return std::string(chip::names_of(type == DType::Bool ? DType::UInt8 : type).kernel); }
+std::string kernel_type(DType type) {
+    return std::string(chip::names_of(type == DType::Bool ? DType::UInt8 : type).kernel);
+}
 
 }  // namespace foothill::fuse

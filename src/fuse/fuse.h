@@ -1,4 +1,4 @@
-// foothill fuse as a library: compile(), then tune() if wanted, write_project() and verify().
+// foothill fuse as a library: compile(), then tune() from tune.h if wanted, write_project() and verify().
 #pragma once
 
 #include "fuse/compile.h"

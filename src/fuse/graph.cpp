@@ -15,7 +15,8 @@ Graph rewrite_needed(const Graph& graph, const Rewriter& rewriter) {
     std::vector<bool> is_needed(graph.values.size());
     for (const ValueId output : graph.outputs) is_needed[output] = true;
     for (std::size_t id = graph.values.size(); id-- > 0;) {
-        for (const ValueId operand : graph.values[id].operands) is_needed[operand] = is_needed[operand] || is_needed[id];
+        for (const ValueId operand : graph.values[id].operands)
+            is_needed[operand] = is_needed[operand] || is_needed[id];
     }
     Graph result;
     std::vector<ValueId> moved(graph.values.size());
@@ -65,10 +66,8 @@ ValueId Graph::add(Value value) {
 ValueId Graph::constant(double number) { return add({.number = number}); }
 
 ValueId Graph::apply(Op op, DType type, std::vector<ValueId> operands) {
-    return add({.kind = Kind::Operation,
-                .op = op,
-                .type = is_comparison(op) ? kMask : type,
-                .operands = std::move(operands)});
+    return add(
+        {.kind = Kind::Operation, .op = op, .type = is_comparison(op) ? kMask : type, .operands = std::move(operands)});
 }
 
 ValueId Graph::convert(ValueId id, DType type, Rounding rounding) {
@@ -86,7 +85,8 @@ ValueId Graph::noted(ValueId id, const std::string& note) {
 }
 
 Graph rewrite(const Graph& graph, const Rewriter& rewriter) {
-    return rewrite_needed(rewrite_needed(graph, rewriter), [](Graph& into, const Value& value) { return into.add(value); });
+    return rewrite_needed(rewrite_needed(graph, rewriter),
+                          [](Graph& into, const Value& value) { return into.add(value); });
 }
 
 std::string_view type_name(DType type) { return type == kMask ? "mask" : chip::name_of(type); }
@@ -106,7 +106,8 @@ std::string print(const Graph& graph) {
                         value.level == Level::Scalar ? "" : fmt::format(" {}", type_name(value.type)));
         text += value.note.empty() ? fmt::format("  {}\n", line) : fmt::format("  {:<52} # {}\n", line, value.note);
     }
-    return text + fmt::format("  outputs {}\n", join_each(graph.outputs, [](ValueId id) { return fmt::format("%{}", id); }));
+    return text +
+           fmt::format("  outputs {}\n", join_each(graph.outputs, [](ValueId id) { return fmt::format("%{}", id); }));
 }
 
 }  // namespace foothill::fuse

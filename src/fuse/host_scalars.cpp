@@ -65,7 +65,8 @@ std::string HostScalars::operand(const Graph& graph, ValueId id, DType type) {
     }
     const std::string value = variable_for(graph, id);
     const auto is_same = [&](const Field& field) { return field.value == value && field.is_integer == is_integer; };
-    if (const auto known = std::ranges::find_if(fields_, is_same); known != fields_.end()) return "tiling->" + known->name;
+    if (const auto known = std::ranges::find_if(fields_, is_same); known != fields_.end())
+        return "tiling->" + known->name;
     const bool has_name = graph[id].kind != Value::Kind::Constant;
     const std::string name = !has_name ? names_.claim("nonFinite") : is_integer ? names_.claim(value + "Int") : value;
     fields_.push_back({name, value, is_integer, graph[id].note});
@@ -80,10 +81,11 @@ std::string HostScalars::variable_for(const Graph& graph, ValueId id) {
     const std::string expression = expression_for(graph, value);
     const auto [entry, is_new] = by_expression_.try_emplace(expression);
     if (is_new) {
-        const std::string name = value.kind == Value::Kind::Attribute ? interface_.definition.attributes[value.index].name
-                                 : value.kind == Value::Kind::Length  ? fmt::format("length{}", value.index)
-                                 : !value.name.empty()                ? value.name
-                                                                      : fmt::format("scalar{}", by_expression_.size());
+        const std::string name = value.kind == Value::Kind::Attribute
+                                     ? interface_.definition.attributes[value.index].name
+                                 : value.kind == Value::Kind::Length ? fmt::format("length{}", value.index)
+                                 : !value.name.empty()               ? value.name
+                                                                     : fmt::format("scalar{}", by_expression_.size());
         entry->second = claim_variable(names_, name);
         statements_ += fmt::format("    const double {} = {};\n", entry->second, expression);
     }

@@ -25,7 +25,8 @@ std::string shape_sources(const Interface& interface) {
         if (!sources.reduced.empty()) parts.push_back("the rows of " + names_of(sources.reduced));
         add(sources, fmt::format("{}, from {}", output.name, parts.empty() ? "no tensor" : join(parts, " and ")));
     }
-    for (const std::set<std::size_t>& inputs : interface.lengths) add({inputs}, "what is reduced, from " + names_of(inputs));
+    for (const std::set<std::size_t>& inputs : interface.lengths)
+        add({inputs}, "what is reduced, from " + names_of(inputs));
     return text;
 }
 
@@ -33,7 +34,8 @@ std::string needs_of(const Interface& interface, const Program& program) {
     std::set<std::size_t> shifted;
     for (const Register& each : program.registers) {
         if (each.is_shifted && each.home == Register::Home::Input) shifted.insert(each.index);
-        if (each.is_shifted && each.home == Register::Home::Output) shifted.insert(interface.inputs().size() + each.index);
+        if (each.is_shifted && each.home == Register::Home::Output)
+            shifted.insert(interface.inputs().size() + each.index);
     }
     return fmt::format("needs = {{{}, {}, {}, {}, {{{}}}}};", program.tiles, program.masks, program.row_values,
                        interface.reduces(), fmt::join(shifted, ", "));
@@ -42,13 +44,14 @@ std::string needs_of(const Interface& interface, const Program& program) {
 std::string tuning_of(const Interface& interface, const std::vector<Tuning>& tunings, std::size_t combination) {
     if (tunings.empty()) {
         const auto knob = [&](std::size_t index, const char* type) {
-            return fmt::format("static_cast<{}>(*context->GetAttrs()->GetInt({}))", type, interface.definition.attributes.size() + index);
+            return fmt::format("static_cast<{}>(*context->GetAttrs()->GetInt({}))", type,
+                               interface.definition.attributes.size() + index);
         };
         return fmt::format("tuning = {{{}, {}, {}, {}, {}}};", knob(0, "uint64_t"), knob(1, "uint64_t"),
                            knob(2, "uint64_t"), knob(3, "uint32_t"), knob(4, "bool"));
     }
     const Tuning& tuning = tunings[combination];
-    return fmt::format("tuning = {{{}, {}, {}, {}, {}}};", tuning.largest_tile, tuning.smallest_tile, tuning.least_per_core,
+    return fmt::format("tuning = {{{}, {}, {}, {}, {}}};", tuning.largest_tile, tuning.tile_cost, tuning.core_cost,
                        tuning.buffers, tuning.streams_past_l2 != 0);
 }
 
@@ -58,7 +61,8 @@ std::string planning(const Compiled& compiled, const std::vector<Tuning>& tuning
     for (std::size_t combination = 0; combination < compiled.programs.size(); ++combination) {
         cases += fmt::format("        case ge::{}:\n            {}\n            {}\n            break;\n",
                              chip::names_of(interface.key_type(combination)).host,
-                             needs_of(interface, compiled.programs[combination]), tuning_of(interface, tunings, combination));
+                             needs_of(interface, compiled.programs[combination]),
+                             tuning_of(interface, tunings, combination));
     }
     return cases;
 }
@@ -69,7 +73,8 @@ std::string output_traits(const Interface& interface) {
         const formula::Name& output = interface.formula.outputs[index];
         if (interface.is_per_row(output.node)) text += fmt::format("    outputs[{}].isRowValues = true;\n", index);
         if (const auto input = opdef::index_of(interface.inputs(), output.name))
-            text += render_template("fuse/host_in_place.in", {{"input", std::to_string(*input)}, {"output", std::to_string(index)}});
+            text += render_template("fuse/host_in_place.in",
+                                    {{"input", std::to_string(*input)}, {"output", std::to_string(index)}});
     }
     return text;
 }
@@ -78,7 +83,8 @@ opdef::Definition with_knobs(opdef::Definition definition) {
     const std::vector<std::string> taken = opdef::names_in(definition.attributes);
     NameScope names({taken.begin(), taken.end()});
     for (const std::int64_t value : Tuning().knobs())
-        definition.attributes.push_back({names.claim("tuning"), opdef::AttrType::Int, false, opdef::AttrValue{.integers = {{value}}}});
+        definition.attributes.push_back(
+            {names.claim("tuning"), opdef::AttrType::Int, false, opdef::AttrValue{.integers = {{value}}}});
     return definition;
 }
 
@@ -88,13 +94,15 @@ std::string host_source(const Compiled& compiled, const HostScalars& scalars, co
     const Interface& interface = compiled.interface;
     std::string lengths;
     for (std::size_t index = 0; index < interface.lengths.size(); ++index)
-        lengths += fmt::format("    tiling->lengths[{}] = tiled::ColumnsOf(shapes[{}]);\n", index, interface.outputs().size() + index);
+        lengths += fmt::format("    tiling->lengths[{}] = tiled::ColumnsOf(shapes[{}]);\n", index,
+                               interface.outputs().size() + index);
     std::size_t reductions = 0;
     for (const Program& program : compiled.programs) {
         const auto count = std::ranges::count(program.registers, Register::Home::Reduction, &Register::home);
         reductions = std::max(reductions, static_cast<std::size_t>(count));
     }
-    TemplateValues values = project::definition_text(tunings.empty() ? with_knobs(interface.definition) : interface.definition, interface.families());
+    TemplateValues values = project::definition_text(
+        tunings.empty() ? with_knobs(interface.definition) : interface.definition, interface.families());
     values.merge(TemplateValues{
         {"formula", formula_comment(interface.formula)},
         {"input_count", std::to_string(interface.inputs().size())},
@@ -106,7 +114,9 @@ std::string host_source(const Compiled& compiled, const HostScalars& scalars, co
         {"set_scalars", scalars.function()},
         {"output_traits", output_traits(interface)},
         {"fill_tiling", lengths + scalars.call()},
-        {"workspace", interface.reduces() ? render_template("fuse/host_workspace.in", {{"reductions", std::to_string(reductions)}}) : ""}});
+        {"workspace", interface.reduces()
+                          ? render_template("fuse/host_workspace.in", {{"reductions", std::to_string(reductions)}})
+                          : ""}});
     return render_template("fuse/host.cpp.in", values);
 }
 

@@ -50,7 +50,8 @@ void require_read(const formula::Formula& formula, std::string_view what, const 
 /// A whole number stays one only where it may meet integers, so that alpha=1 can later be 0.5.
 opdef::Attribute attribute_from(const Request& request, const std::string& name, const std::string& text) {
     bool has_integers = !std::ranges::all_of(request.types, formula::is_real);
-    for (const auto& [input, type] : request.fixed_types) has_integers |= !formula::is_real(type) && type != DType::Bool;
+    for (const auto& [input, type] : request.fixed_types)
+        has_integers |= !formula::is_real(type) && type != DType::Bool;
     const bool is_whole = has_integers && parse_integer(trim(text));
     const opdef::AttrType type = is_whole ? opdef::AttrType::Int : opdef::AttrType::Float;
     const std::optional<opdef::AttrValue> value = opdef::parse_attribute(type, std::string(trim(text)));

@@ -28,14 +28,16 @@ public:
             {"formula", formula_comment(interface_.formula)},
             {"Op", interface_.definition.name},
             {"op", op},
-            {"includes", reduces ? "#include \"tile_copy.h\"\n#include \"tile_rows.h\"\n" : "#include \"tile_copy.h\"\n"},
+            {"includes",
+             reduces ? "#include \"tile_copy.h\"\n#include \"tile_rows.h\"\n" : "#include \"tile_copy.h\"\n"},
             {"formulas", formula_structures(compiled_, scalars)},
             {"key_type", declared_type(interface_.inputs()[interface_.key_input])},
             {"init_more", reduces                      ? "        exchange.Init(workspace, *layout);\n"
                           : needs_preparing(compiled_) ? "        formula.Prepare(layout->tileRows * layout->pitch);\n"
                                                        : ""},
             {"task_types", reduces ? render_template("fuse/kernel_task_types.in") : ""},
-            {"dispatch", render_template(reduces ? "fuse/kernel_dispatch_reducing.in" : "fuse/kernel_dispatch_elementwise.in")}});
+            {"dispatch",
+             render_template(reduces ? "fuse/kernel_dispatch_reducing.in" : "fuse/kernel_dispatch_elementwise.in")}});
         values.merge(signatures(op));
         return render_template("fuse/kernel.cpp.in", values);
     }
@@ -60,7 +62,8 @@ private:
         std::vector<std::string> of_init = of_entry;
         if (!interface_.reduces()) of_entry.emplace_back("GM_ADDR /*workspace*/");
         of_entry.emplace_back("GM_ADDR tiling");
-        of_init.insert(of_init.end(), {fmt::format("const {}TilingData& tiling", interface_.definition.name), "TPipe& pipe"});
+        of_init.insert(of_init.end(),
+                       {fmt::format("const {}TilingData& tiling", interface_.definition.name), "TPipe& pipe"});
         names.insert(names.end(), {"tilingData", "pipe"});
         return {{"entry", wrap(fmt::format("extern \"C\" __global__ __aicore__ void {}(", op), of_entry, ") {")},
                 {"init", wrap("    __aicore__ inline void Init(", of_init, ") {")},
@@ -76,12 +79,15 @@ private:
             inits += fmt::format("        {}.Init({}, tiling.tensors[{}], *layout);\n", member, address, position++);
         };
         for (std::size_t index = 0; index < inputs_.size(); ++index)
-            add(fmt::format("Input<{}>", declared_type(interface_.inputs()[index])), inputs_[index], tensors_.inputs[index]);
+            add(fmt::format("Input<{}>", declared_type(interface_.inputs()[index])), inputs_[index],
+                tensors_.inputs[index]);
         for (std::size_t index = 0; index < outputs_.size(); ++index) {
-            add(fmt::format("Output<{}{}>", declared_type(interface_.outputs()[index]), is_per_row(index) ? ", Holds::RowValues" : ""),
+            add(fmt::format("Output<{}{}>", declared_type(interface_.outputs()[index]),
+                            is_per_row(index) ? ", Holds::RowValues" : ""),
                 outputs_[index], tensors_.outputs[index]);
         }
-        return {{"members", members + (interface_.reduces() ? "    Exchange exchange;\n" : "")}, {"init_tensors", inits}};
+        return {{"members", members + (interface_.reduces() ? "    Exchange exchange;\n" : "")},
+                {"init_tensors", inits}};
     }
 
     [[nodiscard]] TemplateValues values_for(const Routine& routine, const std::string& indent) const {
@@ -114,10 +120,13 @@ private:
             TemplateValues values = values_for(routine, "            ");
             values["condition"] = writes_elements ? "tile.width > 0" : "tile.column == 0";
             calls += fmt::format("            Run{}(walk.tile);\n", routine.name);
-            passes += render_template(routine.kind == Routine::Kind::Stage ? "fuse/kernel_reducing_pass.in" : "fuse/kernel_writing_pass.in", values);
+            passes += render_template(
+                routine.kind == Routine::Kind::Stage ? "fuse/kernel_reducing_pass.in" : "fuse/kernel_writing_pass.in",
+                values);
         }
         return {{"long_rows", render_template("fuse/kernel_long_rows.in",
-                                              {{"calls", calls}, {"and_outputs", writes_elements ? ", and once for the outputs" : ""}})},
+                                              {{"calls", calls},
+                                               {"and_outputs", writes_elements ? ", and once for the outputs" : ""}})},
                 {"passes", passes}};
     }
 
@@ -132,6 +141,8 @@ private:
 
 }  // namespace
 
-std::string kernel_source(const Compiled& compiled, HostScalars& scalars) { return KernelWriter(compiled).write(scalars); }
+std::string kernel_source(const Compiled& compiled, HostScalars& scalars) {
+    return KernelWriter(compiled).write(scalars);
+}
 
 }  // namespace foothill::fuse

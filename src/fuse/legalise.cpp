@@ -14,7 +14,8 @@ std::optional<DType> stepping_stone(DType from, DType to) {
     if (is_byte(from) != is_byte(to) && (from == DType::Half || to == DType::Half)) return std::nullopt;
     if (is_byte(to) || (is_byte(from) && (to == DType::Float || to == DType::Int32))) return DType::Half;
     const bool is_direct = from == DType::Float || to == DType::Float ||
-                           (from == DType::Int32 && !formula::is_real(to)) || (from == DType::Half && to == DType::Int32);
+                           (from == DType::Int32 && !formula::is_real(to)) ||
+                           (from == DType::Half && to == DType::Int32);
     return is_direct ? std::nullopt : std::optional(DType::Float);
 }
 
@@ -48,7 +49,9 @@ public:
 private:
     [[nodiscard]] Level level_of(ValueId id) const { return graph_[id].level; }
 
-    ValueId at(Level level, ValueId id, DType type) { return level_of(id) < level ? graph_.spread(id, type, level) : id; }
+    ValueId at(Level level, ValueId id, DType type) {
+        return level_of(id) < level ? graph_.spread(id, type, level) : id;
+    }
 
     ValueId negate(ValueId id, DType type) { return graph_.apply(Op::Multiply, type, {id, graph_.constant(-1)}); }
 
@@ -65,7 +68,8 @@ private:
 
     ValueId binary(Op op, ValueId left, ValueId right, DType type) {
         const Level level = std::max(level_of(left), level_of(right));
-        if (op == Op::Subtract && level_of(right) == Level::Scalar) return binary(Op::Add, left, negate(right, type), type);
+        if (op == Op::Subtract && level_of(right) == Level::Scalar)
+            return binary(Op::Add, left, negate(right, type), type);
         if (op == Op::Subtract && level_of(left) < level) return binary(Op::Add, negate(right, type), left, type);
         if (op != Op::Divide && level_of(left) < level) std::swap(left, right);
         left = at(level, left, type);
@@ -101,7 +105,8 @@ private:
             condition = compare(Op::NotEqual, truth, graph_.constant(0));
         }
         // Select takes integers for floats, and only 0 is written alike in both.
-        const bool may_stay_scalar = level_of(no) == Level::Scalar && (type == DType::Float || graph_.constant_at(no) == 0.0);
+        const bool may_stay_scalar =
+            level_of(no) == Level::Scalar && (type == DType::Float || graph_.constant_at(no) == 0.0);
         yes = at(level, yes, type);
         return graph_.apply(Op::Where, type, {condition, yes, may_stay_scalar ? no : at(level, no, type)});
     }

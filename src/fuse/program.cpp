@@ -13,7 +13,11 @@ std::string describe_register(const Program& program, RegisterId id) {
     if (own.home == Register::Home::Input) return fmt::format("in{}{}", own.index, shift);
     if (own.home == Register::Home::Output) return fmt::format("out{}{}", own.index, shift);
     if (program.tiles + program.masks + program.row_values == 0) return fmt::format("%{}", id);
-    return fmt::format("{}{}{}", own.type == kMask ? "mask" : own.level == Level::Row ? "row" : "tile", own.index, shift);
+    return fmt::format("{}{}{}",
+                       own.type == kMask         ? "mask"
+                       : own.level == Level::Row ? "row"
+                                                 : "tile",
+                       own.index, shift);
 }
 
 std::string describe_instruction(const Program& program, const Instruction& instruction) {
@@ -25,9 +29,9 @@ std::string describe_instruction(const Program& program, const Instruction& inst
         operands.push_back(number ? fmt::format("{}", *number) : "scalar");
     }
     const Register& result = program.registers[instruction.result];
-    return fmt::format("{} = {}{}({}): {} {}", describe_register(program, instruction.result), call_name(instruction.api),
-                       kForms.at(static_cast<std::size_t>(instruction.form)), join(operands), name_of(result.level),
-                       type_name(result.type));
+    return fmt::format("{} = {}{}({}): {} {}", describe_register(program, instruction.result),
+                       call_name(instruction.api), kForms.at(static_cast<std::size_t>(instruction.form)),
+                       join(operands), name_of(result.level), type_name(result.type));
 }
 
 }  // namespace
@@ -39,7 +43,7 @@ RegisterId Program::add(Register added) {
 
 void Program::for_each_routine(const std::function<void(const std::string&, Code&)>& visit) {
     if (!prepare.empty()) visit("once", prepare);
-    visit("each tile", whole);
+    if (!whole.empty()) visit("each tile", whole);
     for (std::size_t index = 0; index < stages.size(); ++index)
         visit(fmt::format("long rows, stage {}", index + 1), stages[index]);
     if (!write.empty()) visit("long rows, outputs", write);

@@ -54,19 +54,22 @@ std::string readme_text(const Interface& interface) {
     for (std::size_t combination = 0; combination < interface.types.size(); ++combination)
         lines.push_back(fmt::format("- `{}`", interface.definition.signature.describe(combination)));
     for (const opdef::Attribute& attribute : interface.definition.attributes)
-        lines.push_back(fmt::format("- The attribute `{}` is {} by default.", attribute.name, default_of(attribute).dump()));
-    return render_template("fuse/README.md.in",
-                           {{"Op", interface.definition.name},
-                            {"op", snake_case(interface.definition.name)},
-                            {"statements", join(statements_of(interface.formula), "\n")},
-                            {"chips", join_each(interface.request.chips, [](const chip::Chip* chip) { return chip->name; })},
-                            {"signatures", join(lines, "\n")}});
+        lines.push_back(
+            fmt::format("- The attribute `{}` is {} by default.", attribute.name, default_of(attribute).dump()));
+    return render_template(
+        "fuse/README.md.in",
+        {{"Op", interface.definition.name},
+         {"op", snake_case(interface.definition.name)},
+         {"statements", join(statements_of(interface.formula), "\n")},
+         {"chips", join_each(interface.request.chips, [](const chip::Chip* chip) { return chip->name; })},
+         {"signatures", join(lines, "\n")}});
 }
 
 std::string tiling_header(const Interface& interface, const HostScalars& scalars) {
     std::vector<std::string> names = opdef::names_in(interface.inputs());
     for (const opdef::Parameter& output : interface.outputs()) names.push_back(output.name);
-    const std::string lengths = fmt::format("    // Of the rows that are reduced.\n    uint64_t lengths[{}];\n", interface.lengths.size());
+    const std::string lengths =
+        fmt::format("    // Of the rows that are reduced.\n    uint64_t lengths[{}];\n", interface.lengths.size());
     return render_template("fuse/tiling.h.in", {{"Op", interface.definition.name},
                                                 {"tensor_names", join(names)},
                                                 {"tensor_count", std::to_string(names.size())},
@@ -82,7 +85,7 @@ FileSet operator_files(const Compiled& compiled, const std::vector<Tuning>& tuni
     files["op_kernel/" + op + ".cpp"] = kernel_source(compiled, scalars);
     files["op_kernel/" + op + "_tiling.h"] = tiling_header(compiled.interface, scalars);
     files["op_host/" + op + ".cpp"] = host_source(compiled, scalars, tunings);
-    std::vector<fs::path> headers{"op_host/tile_shapes.h", "op_host/tile_planner.h", "op_kernel/tile_layout.h",
+    std::vector<fs::path> headers{"op_host/tile_shapes.h", "op_host/tile_planner.h",   "op_kernel/tile_layout.h",
                                   "op_kernel/tile_walk.h", "op_kernel/tile_scratch.h", "op_kernel/tile_copy.h"};
     if (compiled.interface.reduces()) headers.emplace_back("op_kernel/tile_rows.h");
     for (const fs::path& header : headers) files[header] = render_template("fuse/" + header.string());

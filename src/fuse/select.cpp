@@ -83,7 +83,8 @@ private:
     }
 
     [[nodiscard]] Instruction instruction_for(ValueId id, const Value& value) const {
-        Instruction instruction{.result = registers_[id], .relation = value.op, .length = value.index, .note = value.note};
+        Instruction instruction{
+            .result = registers_[id], .relation = value.op, .length = value.index, .note = value.note};
         for (const ValueId operand : value.operands) {
             if (program_.graph[operand].level == Level::Scalar) {
                 instruction.scalar = operand;

@@ -10,8 +10,8 @@ namespace {
 /// For each register, what it costs to be shifted as each other one is.
 using Rivals = std::map<RegisterId, std::map<RegisterId, int>>;
 
-/// Two reads always collide in a group. A read and a write do only within the same third of UB.
-constexpr int kTwoReads = 3;
+/// Two reads always collide in a group. A read and a write can only within the same third of UB, so they break ties.
+constexpr int kTwoReads = 64;
 constexpr int kReadAndWrite = 1;
 
 Rivals rivals_in(Program& program) {
@@ -19,8 +19,8 @@ Rivals rivals_in(Program& program) {
     const auto oppose = [&](RegisterId first, RegisterId second, int cost) {
         const Register& one = program.registers[first];
         const Register& other = program.registers[second];
-        const bool move_together = one.level == Level::Element && other.level == Level::Element &&
-                                   bits_of(one.type) == bits_of(other.type);
+        const bool move_together =
+            one.level == Level::Element && other.level == Level::Element && bits_of(one.type) == bits_of(other.type);
         if (first == second || !move_together) return;
         rivals[first][second] += cost;
         rivals[second][first] += cost;

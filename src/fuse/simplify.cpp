@@ -60,9 +60,9 @@ private:
         std::vector<ValueId> operands = value.operands;
         if (value.is(Op::Add) || value.is(Op::Multiply)) std::ranges::sort(operands);
         const Level level = value.kind == Value::Kind::Spread ? value.level : Level::Scalar;
-        const auto [entry, is_new] =
-            known_.try_emplace({value.kind, value.op, value.type, level, operands,
-                                std::bit_cast<std::uint64_t>(value.number), value.index, value.rounding, value.precision});
+        const auto [entry, is_new] = known_.try_emplace({value.kind, value.op, value.type, level, operands,
+                                                         std::bit_cast<std::uint64_t>(value.number), value.index,
+                                                         value.rounding, value.precision});
         if (is_new) entry->second = graph.add(value);
         return entry->second;
     }
@@ -156,7 +156,8 @@ private:
         return apply(graph, value.op, value.type, {large, apply(graph, value.op, value.type, {small, right})});
     }
 
-    using Key = std::tuple<Value::Kind, Op, DType, Level, std::vector<ValueId>, std::uint64_t, std::size_t, Rounding, DType>;
+    using Key =
+        std::tuple<Value::Kind, Op, DType, Level, std::vector<ValueId>, std::uint64_t, std::size_t, Rounding, DType>;
 
     bool fast_math_;
     std::map<Key, ValueId> known_;

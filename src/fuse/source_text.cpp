@@ -37,8 +37,9 @@ std::string claim_variable(NameScope& scope, const std::string& name, const std:
     const bool starts_small = std::islower(static_cast<unsigned char>(name[0])) != 0;
     std::string plain = (starts_small ? name : to_lower(name)) + suffix;
     if (plain[0] == '_') plain.insert(0, "v");
-    const bool is_like_ours = plain.ends_with("_t") || plain.starts_with("std") ||
-                              (plain.size() > 1 && plain[0] == 'k' && std::isupper(static_cast<unsigned char>(plain[1])) != 0);
+    const bool is_like_ours =
+        plain.ends_with("_t") || plain.starts_with("std") ||
+        (plain.size() > 1 && plain[0] == 'k' && std::isupper(static_cast<unsigned char>(plain[1])) != 0);
     return scope.claim(is_like_ours ? plain + "_" : plain);
 }
 

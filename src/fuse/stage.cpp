@@ -34,11 +34,13 @@ void stage(Program& program) {
     const auto is_at = [&](RegisterId id, Register::Home home) { return program.registers[id].home == home; };
     program.write = slice(program, [&](RegisterId id) { return is_at(id, Register::Home::Output); });
     for (std::size_t depth = 1; depth <= std::ranges::max(depths); ++depth) {
-        Code code = slice(program, [&](RegisterId id) { return is_at(id, Register::Home::Reduction) && depths[id] == depth; });
+        Code code =
+            slice(program, [&](RegisterId id) { return is_at(id, Register::Home::Reduction) && depths[id] == depth; });
         // No output is written yet, so one that a reduction reads needs another place.
         std::map<RegisterId, RegisterId> stand_ins;
         for (Instruction& instruction : code) {
-            for (RegisterId& source : instruction.sources) source = stand_ins.contains(source) ? stand_ins[source] : source;
+            for (RegisterId& source : instruction.sources)
+                source = stand_ins.contains(source) ? stand_ins[source] : source;
             if (!is_at(instruction.result, Register::Home::Output)) continue;
             Register stand_in = program.registers[instruction.result];
             stand_in.home = Register::Home::Temporary;

@@ -26,8 +26,9 @@ public:
             const NodeId id = formula_.outputs[index].node;
             const DType type = interface_.outputs()[index].types[combination_];
             const bool is_ready = type == DType::Int64 || (type == DType::Half && interface_.request.native_half);
-            graph_.outputs.push_back(type == DType::Int64 ? values_[id]
-                                                          : graph_.convert(filled(id, is_ready ? type : computed_in(type)), type));
+            graph_.outputs.push_back(type == DType::Int64
+                                         ? values_[id]
+                                         : graph_.convert(filled(id, is_ready ? type : computed_in(type)), type));
         }
         return std::move(graph_);
     }
@@ -102,7 +103,8 @@ private:
         }
         require_computable(id, target);
         if (!formula::is_real(target))
-            return rounds ? graph_.convert(as(operand, DType::Float), DType::Int32, rounding) : as(operand, DType::Int32);
+            return rounds ? graph_.convert(as(operand, DType::Float), DType::Int32, rounding)
+                          : as(operand, DType::Int32);
         // Unlike a change of the type that it is computed in, this rounds a scalar too.
         return graph_.add({.kind = Value::Kind::Convert, .type = target, .operands = {as(operand, DType::Float)}});
     }

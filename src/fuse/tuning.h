@@ -8,15 +8,15 @@ namespace foothill::fuse {
 /// What the generated tiling function goes by. It mirrors tiled::Tuning in templates/fuse/op_host/tile_planner.h.
 struct Tuning {
     std::int64_t largest_tile = 8192;
-    std::int64_t smallest_tile = 2048;
-    std::int64_t least_per_core = 2048;
+    std::int64_t tile_cost = 2048;
+    std::int64_t core_cost = 256;
     std::int64_t buffers = 2;
     std::int64_t streams_past_l2 = 1;
 
     static constexpr std::size_t kKnobs = 5;
 
     [[nodiscard]] std::array<std::int64_t, kKnobs> knobs() const {
-        return {largest_tile, smallest_tile, least_per_core, buffers, streams_past_l2};
+        return {largest_tile, tile_cost, core_cost, buffers, streams_past_l2};
     }
 };
 

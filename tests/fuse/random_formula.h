@@ -16,7 +16,8 @@ public:
     explicit RandomFormula(std::uint64_t seed) : engine_(seed) {
         request.name = fmt::format("Random{}", seed);
         request.chips = {&chip::find_chip("Ascend910B1"), &chip::find_chip("Ascend310B1")};
-        request.types = {pick<DType>({DType::Half, DType::Half, DType::Float, DType::Float, DType::BFloat16, DType::Int32})};
+        request.types = {
+            pick<DType>({DType::Half, DType::Half, DType::Float, DType::Float, DType::BFloat16, DType::Int32})};
         request.native_half = one_in(6);
         reduces_ = one_in(2);
         names_.resize(1 + engine_() % 3);
@@ -80,9 +81,13 @@ private:
             case 2: return filled(word("abs(T) relu(T) (-T) min(T,A) max(A,T) clamp(T,A,A)"), depth);
             case 3: return filled(word("where(C,A,A) where(C,T,A) where(T,A,A) (C)"), depth);
             case 4:
-                return filled(one_in(2) ? word("(T**2) (T**3) (T**0.5) (T**-2.0) (T**1.5) (2**T) (T**T) (abs(T)**T)")
-                                        : "cast(T," + word("fp16 bf16 fp32 int32 int32,floor int32,round int16,rint int8,ceil uint8 bool") + ")",
-                              depth);
+                return filled(
+                    one_in(2)
+                        ? word("(T**2) (T**3) (T**0.5) (T**-2.0) (T**1.5) (2**T) (T**T) (abs(T)**T)")
+                        : "cast(T," +
+                              word("fp16 bf16 fp32 int32 int32,floor int32,round int16,rint int8,ceil uint8 bool") +
+                              ")",
+                    depth);
             default: {
                 const std::string symbol = word("+ + - - * * /");
                 return filled(one_in(3) ? "(A " + symbol + " T)" : "(T " + symbol + " A)", depth);

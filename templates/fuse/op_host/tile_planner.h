@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "../op_kernel/tile_layout.h"
 #include "tile_shapes.h"
@@ -39,10 +40,10 @@ struct Needs {
 // These change the speed alone. Sizes count elements.
 struct Tuning {
     uint64_t largestTile;
-    // A core cuts its share into several tiles, to copy while it computes, but into none that are smaller than this.
-    uint64_t smallestTile;
-    // A further core is worth starting for this much work.
-    uint64_t leastPerCore;
+    // What one more tile and one more core cost, as an amount of work. Each also shortens the launch, by less and less,
+    // so the best numbers of them grow as the square root of the work over these.
+    uint64_t tileCost;
+    uint64_t coreCost;
     uint32_t buffers;
     // Whether inputs that are read once go past L2, when the tensors would not fit it.
     bool streamsPastL2;
@@ -55,7 +56,7 @@ public:
 
     // Returns why the launch is impossible, or null.
     const char* Plan(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs) {
-        if (tuning.largestTile == 0 || tuning.smallestTile == 0 || tuning.leastPerCore == 0 || tuning.buffers == 0) {
+        if (tuning.largestTile == 0 || tuning.tileCost == 0 || tuning.coreCost == 0 || tuning.buffers == 0) {
             return "there is no tuning for this type";
         }
         tensors = inputs;
@@ -73,7 +74,7 @@ public:
             // Every row starts on a block, in every type.
             alignment = std::max<uint64_t>(alignment, kBlockBytes / tensors[index].elementBytes);
         }
-        cores = std::max<uint64_t>(1, std::min(machine.cores, rows * layout.columns / tuning.leastPerCore));
+        cores = std::min(machine.cores, Root(rows * layout.columns / tuning.coreCost));
         layout.buffers = tuning.buffers;
         layout.piecesPerRow = 1;
         layout.pieceColumns = layout.columns;
@@ -91,7 +92,6 @@ public:
     uint64_t cores = 1;
 
 private:
-    static constexpr uint64_t kTilesPerCore = 8;
     // One instruction reduces or spreads all rows of a tile, eight at a time.
     static constexpr uint64_t kMaxTileRows = kMaxRepeats / 8 * 8;
     // Select keeps this much of UB for itself.
@@ -102,6 +102,7 @@ private:
     static constexpr uint64_t kLeastSharedPiece = 8192;
 
     static uint64_t CeilDiv(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
+    static uint64_t Root(uint64_t value) { return std::max<uint64_t>(1, std::llround(std::sqrt(value))); }
     static uint64_t RoundUp(uint64_t value, uint64_t step) { return CeilDiv(value, step) * step; }
 
     // The length of an axis, counted from the last.
@@ -237,13 +238,14 @@ private:
 
     uint64_t WantedTile() const {
         const uint64_t share = CeilDiv(rows * layout.columns, cores);
-        return std::min(tuning.largestTile, std::max(tuning.smallestTile, share / kTilesPerCore));
+        return std::min(tuning.largestTile, CeilDiv(share, Root(share / tuning.tileCost)));
     }
 
     // Places tiles of one row that cut `length` evenly, into a multiple of `parts`.
     bool PlaceAlong(uint64_t length, uint64_t wanted, uint64_t parts) {
         for (const uint64_t step : {kGroupLength, kLanes}) {
-            const uint64_t longest = step * Largest(CeilDiv(wanted, step), [&](uint64_t n) { return Place(1, n * step); });
+            const uint64_t longest =
+                step * Largest(CeilDiv(wanted, step), [&](uint64_t n) { return Place(1, n * step); });
             if (longest > 0) {
                 const uint64_t tiles = RoundUp(CeilDiv(length, longest), parts);
                 return Place(1, RoundUp(CeilDiv(length, tiles), step)) || Place(1, longest);
@@ -306,7 +308,8 @@ private:
             layout.piecesPerRow = CeilDiv(layout.columns, layout.pieceColumns);
         }
         ShareOut(rows * layout.piecesPerRow);
-        return PlaceAlong(layout.pieceColumns, std::max(WantedTile(), std::min(tuning.largestTile, layout.columns / 2)), 1);
+        return PlaceAlong(layout.pieceColumns, std::max(WantedTile(), std::min(tuning.largestTile, layout.columns / 2)),
+                          1);
     }
 
     void ChooseCaching() {

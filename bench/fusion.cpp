@@ -1,0 +1,125 @@
+// What the timing model predicts for generated operators, beside a plain copy, their steps apart and those in ops/.
+#include <fmt/core.h>
+
+#include "bench/bench.h"
+#include "fuse/comparison.h"
+#include "fuse/tune.h"
+#include "runtime/settings.h"
+#include "testing/trace_once.h"
+
+namespace foothill::bench {
+namespace {
+
+constexpr const char* kSquareDiff = "z = (x + y) * (x - y)";
+constexpr const char* kSoftmax = "e = exp(x - amax(x)); y = e / sum(e)";
+
+/// One type of a formula, as `foothill fuse` tunes it when it is told no shape.
+struct Generated {
+    Generated(const std::string& formula, DType type, const chip::Chip& chip)
+        : compiled(fuse::compile({.formula = formula, .name = "Generated", .types = {type}, .chips = {&chip}})),
+          tuning(fuse::tune(compiled)[0]),
+          predictor(compiled) {}
+
+    [[nodiscard]] profile::Profile predict(const fuse::Workload& workload) const {
+        return predictor.predict(0, workload, tuning);
+    }
+
+    fuse::Compiled compiled;
+    fuse::Tuning tuning;
+    fuse::Predictor predictor;
+};
+
+/// A project in the repository, all of whose inputs get one type and shape.
+double predict_project(const std::string& folder, const chip::Chip& chip, DType type, const formula::Shape& shape) {
+    const runtime::Settings before = runtime::settings();
+    runtime::settings() = {.chip = &chip, .level = check::Level::Fast, .dry = true};
+    project::Description description = project::describe_project(fs::path(FOOTHILL_EXAMPLES) / ".." / folder);
+    description.compute_units = {std::string(chip.family->name)};
+    const project::Project project(description);
+    const auto op = project.make_operator("");
+    testing::Request request;
+    for (const opdef::Parameter& input : op->signature.inputs)
+        request.inputs.push_back({input.name, testing::array_for_dry_run(type, shape, 0)});
+    const double time = testing::predict_dry(op, std::move(request)).task_duration;
+    runtime::settings() = before;
+    return time;
+}
+
+void print_prediction(const std::string& name, DType type, const formula::Shape& shape, double ours, double reference,
+                      double target) {
+    fmt::print("  {:<12} {:<8} {:<12} {:>9.2f} us  reference {:>9.2f} us  ratio {:.3f}  target {:.2f}  {}\n", name,
+               chip::name_of(type), opdef::describe(shape), ours, reference, ours / reference, target,
+               ours / reference <= target ? "met" : "MISSED");
+    std::fflush(stdout);
+}
+
+void against_a_copy(const chip::Chip& chip, std::int64_t rows) {
+    struct Case {
+        const char* name;
+        const char* formula;
+        fuse::Workload shapes;
+    };
+    const formula::Shape whole{rows, 4096};
+    const std::vector<Case> cases{
+        {"SquareDiff", kSquareDiff, {whole, whole}},
+        {"SwiGLU", "y = silu(a) * b", {whole, whole}},
+        {"Affine", "y = relu(x * scale + bias)", {whole, {rows, 1}, {4096}}},
+        {"Softmax", kSoftmax, {whole}},
+        {"RmsNorm", "y = x * rsqrt(mean(x * x) + 1e-6) * gamma", {whole, {4096}}},
+        {"LayerNorm", "d = x - mean(x); y = d * rsqrt(mean(d * d) + 1e-5) * gamma + beta", {whole, {4096}, {4096}}}};
+    fmt::print("On {}, against a plain copy that moves as many bytes:\n", chip.name);
+    for (const Case& each : cases) {
+        for (const DType type : {DType::Half, DType::Float}) {
+            constexpr std::uint64_t kCopyStep = 32768;
+            std::uint64_t bytes = bytes_of(type, opdef::element_count(whole));
+            for (const formula::Shape& shape : each.shapes) bytes += bytes_of(type, opdef::element_count(shape));
+            const auto copied = static_cast<std::int64_t>(bytes / 2 / kCopyStep * kCopyStep);
+            print_prediction(each.name, type, whole,
+                             Generated(each.formula, type, chip).predict(each.shapes).task_duration,
+                             predict_project("bench/plain_copy", chip, DType::UInt8, {copied}), 1.15);
+        }
+    }
+}
+
+void against_the_steps(const chip::Chip& chip, const formula::Shape& shape) {
+    fmt::print("On {}, against Add, Sub and Mul run apart:\n", chip.name);
+    for (const DType type : {DType::Half, DType::Float}) {
+        const Generated generated(kSquareDiff, type, chip);
+        double apart = 0;
+        for (const fuse::Cost& step : fuse::costs_apart(generated.compiled.interface, 0, {shape, shape}))
+            apart += step.microseconds;
+        print_prediction("SquareDiff", type, shape, generated.predict({shape, shape}).task_duration, apart, 1 / 2.5);
+    }
+}
+
+void against_the_library(const chip::Chip& chip, const std::vector<formula::Shape>& shapes) {
+    const std::vector<std::tuple<std::string, const char*, DType>> cases{
+        {"SquareDiff", kSquareDiff, DType::Half},
+        {"SquareDiff", kSquareDiff, DType::Float},
+        {"SigmoidCustom", "y = sigmoid(x)", DType::Half},
+        {"SoftmaxCustom", kSoftmax, DType::Half},
+        {"SoftmaxCustom", kSoftmax, DType::Float}};
+    fmt::print("On {}, against the operators in ops/:\n", chip.name);
+    for (const auto& [name, formula, type] : cases) {
+        const Generated generated(formula, type, chip);
+        for (const formula::Shape& shape : shapes) {
+            const fuse::Workload workload(generated.compiled.interface.inputs().size(), shape);
+            print_prediction(name.substr(0, name.find("Custom")), type, shape,
+                             generated.predict(workload).task_duration,
+                             predict_project("ops/" + name, chip, type, shape), 1);
+        }
+    }
+}
+
+}  // namespace
+
+void bench_fusion(const chip::Chip& chip) {
+    // In float16, each tensor is larger than L2.
+    const auto rows = static_cast<std::int64_t>(std::bit_ceil(chip.l2_bytes / 8192 + 1));
+    against_a_copy(chip, rows);
+    against_the_steps(chip, {rows, 4096});
+    against_the_library(chip,
+                        {{8, 2048}, {100, 1000}, {4096, 128}, {1024, 1024}, {4096, 4096}, {16, 100000}, {rows, 4096}});
+}
+
+}  // namespace foothill::bench
