@@ -7,6 +7,8 @@
 namespace foothill::bench {
 
 bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::uint64_t last) {
+    // Rows of this length are still several times UB.
+    const std::vector<testing::Setting> limits{{"max-elements", "262144"}};
     std::uint64_t passed = 0;
     for (std::uint64_t seed = first; seed <= last; ++seed) {
         const fuse::RandomFormula random(seed);
@@ -14,7 +16,7 @@ bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::ui
         fuse::write_project(fuse::compile(random.request), {}, folder.path(), false);
         std::size_t cases = 0;
         std::string failures;
-        for (const testing::OperatorResult& result : fuse::verify(random.request, folder.path())) {
+        for (const testing::OperatorResult& result : fuse::verify(random.request, folder.path(), limits)) {
             cases += result.count(testing::Status::Passed);
             const bool is_clean = result.verdict() == "passed" && result.count(testing::Status::Refused) == 0;
             if (!is_clean) failures += testing::text_report(result);
