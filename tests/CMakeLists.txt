@@ -15,7 +15,7 @@ function(add_tests name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-add_tests(unit_tests support chip formula simd opdef project runtime testing)
+add_tests(unit_tests support chip formula simd opdef project runtime testing fuse)
 add_tests(workflow_tests workflow)
 
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.

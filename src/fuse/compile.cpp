@@ -59,10 +59,11 @@ void require_instruction(const chip::Chip& chip, const Program& program, const I
 /// Tiling would refuse every shape if the smallest tile did not fit.
 void require_room(const chip::Chip& chip, const Interface& interface, const Program& program) {
     constexpr std::size_t kSmallestPlace = 512;
-    constexpr std::size_t kReserved = 10 * 1024;
+    constexpr std::size_t kMostBuffers = 3;
+    constexpr std::size_t kReserved = 12 * 1024;
     const std::size_t tensors = interface.inputs().size() + interface.outputs().size();
     const std::size_t bytes =
-        (program.tiles + 2 * tensors) * kSmallestPlace + program.row_values * 256 + program.masks * 32;
+        (program.tiles + kMostBuffers * tensors) * kSmallestPlace + program.row_values * 256 + program.masks * 32;
     if (bytes + kReserved > chip.family->ub_bytes) {
         throw UsageError(
             "the formula needs {} tensors and {} intermediate values at once, which do not fit the UB of {}; split it",

@@ -121,6 +121,7 @@ private:
                                             .operands = {filled(operand, type)},
                                             .index = length});
         if (op != Op::Mean) return reduced;
+        graph_.noted(reduced, "the sum, for a mean");
         return graph_.apply(Op::Divide, type, {reduced, graph_.add({.kind = Value::Kind::Length, .index = length})});
     }
 
