@@ -30,6 +30,7 @@ test: developer
 	@ctest --preset default -j $(JOBS)
 
 bench: developer
+	@bash scripts/setup.sh bench
 	@cmake --build --preset default -j $(JOBS) --target toolkit foothill_bench
 	@bash -c 'source build/toolkit/set_env.sh && build/bench/foothill_bench $(ONLY)'
 

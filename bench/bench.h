@@ -25,6 +25,7 @@ void print_memory(std::string_view name, double bytes, double target);
 // Each prints its rows, and works in a scratch folder of its own.
 void bench_square_diff(const fs::path& scratch);
 void bench_checking(const fs::path& scratch);
+void bench_matmul(const fs::path& scratch);
 void bench_edit_loop(const fs::path& scratch);
 void bench_sweep(const fs::path& scratch);
 

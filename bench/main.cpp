@@ -62,6 +62,7 @@ int main(int argc, char** argv) try {
     ::setenv("FOOTHILL_CACHE", (scratch.path() / "cache").c_str(), 1);
     if (only.empty() || only == "square_diff") bench::bench_square_diff(scratch.path() / "square_diff");
     if (only.empty() || only == "checking") bench::bench_checking(scratch.path() / "checking");
+    if (only.empty() || only == "matmul") bench::bench_matmul(scratch.path() / "matmul");
     if (only.empty() || only == "edit_loop") bench::bench_edit_loop(scratch.path() / "edit_loop");
     if (only.empty() || only == "sweep") bench::bench_sweep(scratch.path() / "sweep");
     if (only.empty() || only == "profiling") bench::bench_profiling(scratch.path() / "profiling");

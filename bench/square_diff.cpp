@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
+#include <optional>
 #include <regex>
 
 #include "acl/acl.h"
@@ -28,6 +30,11 @@ void* install(const fs::path& scratch) {
         fs::copy(fs::path(FOOTHILL_EXAMPLES "/../bench/kernels") / file, scratch / "op_kernel" / file);
         write_file(scratch / "op_host" / file, std::regex_replace(host, std::regex("SquareDiff\\b"), name));
     }
+    for (const char* folder : {"op_host", "op_kernel"}) {
+        for (const fs::path& file : list_folder(fs::path(FOOTHILL_EXAMPLES "/../ops/MatmulCustom") / folder)) {
+            if (file.extension() != ".txt") fs::copy(file, scratch / folder);
+        }
+    }
     run_or_throw({{"foothill", "build", scratch.string()}});
     for (const fs::path& file : list_folder(scratch / "build_out")) {
         if (file.extension() == ".run") run_or_throw({{file.string(), "--install-path=" + scratch.string()}});
@@ -41,10 +48,10 @@ void* install(const fs::path& scratch) {
 
 }  // namespace
 
-DeviceTensor::DeviceTensor(DType type, std::int64_t elements) : type(type), elements(elements) {
+DeviceTensor::DeviceTensor(DType type, const std::vector<std::int64_t>& shape)
+    : type(type), elements(std::reduce(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies())) {
     check(aclrtMalloc(&data, bytes_of(type, elements), ACL_MEM_MALLOC_HUGE_FIRST));
-    handle =
-        aclCreateTensor(&elements, 1, static_cast<aclDataType>(type), nullptr, 0, ACL_FORMAT_ND, &elements, 1, data);
+    handle = aclCreateTensor(shape.data(), shape.size(), static_cast<aclDataType>(type), nullptr, 0, ACL_FORMAT_ND, shape.data(), shape.size(), data);
 }
 
 DeviceTensor::~DeviceTensor() {
@@ -77,16 +84,25 @@ void Operands::verify() const {
 
 InstalledOperator::InstalledOperator(const fs::path& scratch, const std::string& name) {
     static void* const library = install(scratch);
-    prepare_ = reinterpret_cast<decltype(prepare_)>(::dlsym(library, ("aclnn" + name + "GetWorkspaceSize").c_str()));
+    prepare_ = ::dlsym(library, ("aclnn" + name + "GetWorkspaceSize").c_str());
     launch_ = reinterpret_cast<decltype(launch_)>(::dlsym(library, ("aclnn" + name).c_str()));
 }
 
-void InstalledOperator::call(const Operands& operands, std::int64_t tile) const {
+template <typename... Arguments>
+void InstalledOperator::call_with(Arguments... arguments) const {
     std::uint64_t workspace_bytes = 0;
     aclOpExecutor* executor = nullptr;
-    check(prepare_(operands.x.handle, operands.y.handle, tile, operands.z.handle, &workspace_bytes, &executor));
-    check(launch_(nullptr, workspace_bytes, executor, nullptr));
+    check(reinterpret_cast<aclnnStatus (*)(Arguments..., std::uint64_t*, aclOpExecutor**)>(prepare_)(arguments..., &workspace_bytes, &executor));
+    std::optional<DeviceTensor> workspace;
+    if (workspace_bytes > 0) workspace.emplace(DType::UInt8, std::vector{static_cast<std::int64_t>(workspace_bytes)});
+    check(launch_(workspace ? workspace->data : nullptr, workspace_bytes, executor, nullptr));
     check(aclrtSynchronizeStream(nullptr));
 }
+
+void InstalledOperator::call(const Operands& operands, std::int64_t tile) const {
+    call_with(operands.x.handle, operands.y.handle, tile, operands.z.handle);
+}
+
+void InstalledOperator::call(const Operands& operands) const { call_with(operands.x.handle, operands.y.handle, operands.z.handle); }
 
 }  // namespace foothill::bench

@@ -1,8 +1,9 @@
-// The example operator and its scalar relatives, installed and called through aclnn.
+// The operators that are timed, installed and called through aclnn.
 #pragma once
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "aclnn/acl_meta.h"
 #include "foothill/data_type.h"
@@ -15,7 +16,7 @@ constexpr std::int64_t kElements = std::int64_t{1} << 25;
 class DeviceTensor {
 public:
     /// Its memory is left as it comes.
-    DeviceTensor(DType type, std::int64_t elements);
+    DeviceTensor(DType type, const std::vector<std::int64_t>& shape);
     ~DeviceTensor();
     DeviceTensor(const DeviceTensor&) = delete;
     DeviceTensor& operator=(const DeviceTensor&) = delete;
@@ -28,8 +29,8 @@ public:
 
 /// z = (x+y)*(x-y)
 struct Operands {
-    explicit Operands(DType type, std::int64_t elements = kElements)
-        : x(type, elements), y(type, elements), z(type, elements) {}
+    explicit Operands(DType type, const std::vector<std::int64_t>& shape = {kElements})
+        : x(type, shape), y(type, shape), z(type, shape) {}
 
     void fill() const;
     /// Checks a sample of z, and then spoils it, so that a contender which does nothing cannot win.
@@ -43,14 +44,17 @@ struct Operands {
 
 class InstalledOperator {
 public:
-    /// `name` is SquareDiff, or that of a file in bench/kernels. The first one builds and installs them all.
+    /// `name` is SquareDiff, MatmulCustom, or that of a file in bench/kernels. The first one builds and installs them all.
     InstalledOperator(const fs::path& scratch, const std::string& name);
 
     void call(const Operands& operands, std::int64_t tile) const;
+    void call(const Operands& operands) const;
 
 private:
-    aclnnStatus (*prepare_)(const aclTensor*, const aclTensor*, std::int64_t, const aclTensor*, std::uint64_t*,
-                            aclOpExecutor**);
+    template <typename... Arguments>
+    void call_with(Arguments... arguments) const;
+
+    void* prepare_;
     aclnnStatus (*launch_)(void*, std::uint64_t, aclOpExecutor*, aclrtStream);
 };
 

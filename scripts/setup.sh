@@ -14,6 +14,10 @@ test)
     packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy chromium)
     needs="gdb, Chromium, Python 3.9 with NumPy 1.22, and the development files of GoogleTest, GoogleMock and RapidCheck"
     ;;
+bench)
+    packages=(libopenblas0-pthread)
+    needs="OpenBLAS, as libopenblas.so.0"
+    ;;
 lint)
     packages=(clang-format clang-tidy git python3-venv)
     needs="clang-format 14, clang-tidy 14, git, and Python with venv"

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT "${release_source}"
     DEPENDS ${public_headers} "${CMAKE_SOURCE_DIR}/cmake/build/WriteRelease.cmake" "${CMAKE_SOURCE_DIR}/CMakeLists.txt"
     VERBATIM)
 
-batch_sources(hot_sources 9 device high_level check formula timing)
+batch_sources(hot_sources 9 device high_level matmul check formula timing)
 batch_sources(cold_sources 12 support chip profile opdef builder runtime project testing msopst fuse)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Highway includes these again for each instruction set, so they cannot share a batch.

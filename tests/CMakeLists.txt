@@ -19,7 +19,7 @@ add_tests(unit_tests support chip formula simd opdef project runtime testing fus
 add_tests(workflow_tests workflow)
 
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.
-add_tests(device_tests device check timing)
+add_tests(device_tests device matmul check timing)
 target_compile_definitions(device_tests PRIVATE FOOTHILL_ARCHITECTURE=2)
 target_compile_options(device_tests PRIVATE -g -fno-optimize-sibling-calls -fno-finite-loops -fwrapv -Wno-volatile)
 

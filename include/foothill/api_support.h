@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "foothill/cube_apis.h"
 #include "foothill/data_type.h"
 #include "foothill/high_level_apis.h"
 #include "foothill/system_apis.h"
@@ -23,6 +24,8 @@ constexpr TypeSet None = 0;
 constexpr TypeSet F16 = set_of(DType::Half);
 constexpr TypeSet BF16 = set_of(DType::BFloat16);
 constexpr TypeSet F32 = set_of(DType::Float);
+constexpr TypeSet I4 = set_of(DType::Int4);
+constexpr TypeSet I8 = set_of(DType::Int8);
 constexpr TypeSet I16 = set_of(DType::Int16);
 constexpr TypeSet U16 = set_of(DType::UInt16);
 constexpr TypeSet I32 = set_of(DType::Int32);
@@ -38,7 +41,9 @@ constexpr TypeSet Real = F16 | F32;
 constexpr TypeSet Signed = Real | I16 | I32;
 constexpr TypeSet Words = Signed | U16 | U32;
 constexpr TypeSet Narrow = Words | BF16 | Octets;
-constexpr TypeSet Atomic = Signed | BF16 | set_of(DType::Int8);
+constexpr TypeSet Fractal = Narrow & ~Shorts;
+constexpr TypeSet Factors = Real | BF16 | I8;
+constexpr TypeSet Atomic = Signed | BF16 | I8;
 constexpr TypeSet Any = Words | BF16 | Bytes | Wide;
 /// For an API that has no element type.
 constexpr TypeSet Has = set_of(DType::Undefined);
@@ -167,7 +172,7 @@ constexpr TypeSet Has = set_of(DType::Undefined);
 /// A row is an API and the opcode of its instructions. `Name_Form` is one form of the API `Name`. Where
 /// source and destination differ, the row lists the source's types.
 #define FOOTHILL_API_TABLE(ROW) \
-    FOOTHILL_BASIC_APIS(ROW) FOOTHILL_HIGH_LEVEL_APIS(ROW) FOOTHILL_CONTROL_APIS(ROW) FOOTHILL_SYSTEM_APIS(ROW)
+    FOOTHILL_BASIC_APIS(ROW) FOOTHILL_CUBE_APIS(ROW) FOOTHILL_HIGH_LEVEL_APIS(ROW) FOOTHILL_CONTROL_APIS(ROW) FOOTHILL_SYSTEM_APIS(ROW)
 
 enum class Api : std::uint16_t {
 #define FOOTHILL_ROW(name, ...) name,

@@ -30,10 +30,38 @@ enum class Position : std::uint8_t {
     VecIn,
     VecOut,
     VecCalc,
+    Spm,
+    Tscm,
+    FixpipeTable,
 };
 
-/// The numbers are those of pipe_t.
-enum class Pipe : std::uint8_t { Scalar, Vector, Cube, Mte1, Mte2, Mte3, All, Fix = 10 };
+/// The numbers are those of AscendC::Hardware. A local tensor in the workspace is one that the library keeps there.
+enum class Memory : std::uint8_t { Workspace, Ub, L1, L0A, L0B, L0C, BiasTable, FixpipeTable };
+
+constexpr unsigned kMemoryCount = 8;
+
+constexpr Memory memory_at(Position position, Architecture architecture) {
+    const bool has_fixpipe = supports(architecture, Api::Fixpipe, DType::Float);
+    switch (position) {
+        case Position::Global: return Memory::Workspace;
+        case Position::A1:
+        case Position::B1:
+        case Position::C1:
+        case Position::Spm:
+        case Position::Tscm: return Memory::L1;
+        case Position::A2: return Memory::L0A;
+        case Position::B2: return Memory::L0B;
+        case Position::C2: return has_fixpipe ? Memory::BiasTable : Memory::L0C;
+        case Position::CO1: return Memory::L0C;
+        case Position::CO2: return has_fixpipe ? Memory::Workspace : Memory::Ub;
+        case Position::FixpipeTable: return Memory::FixpipeTable;
+        default: return Memory::Ub;
+    }
+}
+
+/// The numbers are those of pipe_t. Where a vector core drives its block's cube core, Cube, Mte1, Fix and CubeMte2 are
+/// that core's pipes.
+enum class Pipe : std::uint8_t { Scalar, Vector, Cube, Mte1, Mte2, Mte3, All, CubeMte2, Fix = 10 };
 
 using Opcode = Api;
 
@@ -89,6 +117,7 @@ struct Buffer {
     /// Counts the times it was freed, so that a stale tensor can be told from a live one.
     std::uint16_t generation;
     Position position;
+    Memory memory;
     BufferState state;
     /// The event that its next user waits for: its id as a bit, or 0 if there is none.
     Route event_route;
@@ -99,11 +128,13 @@ struct Buffer {
     Gate* gate;
 };
 
-/// A TPipe's share of UB, which is all of it, or a TBufPool's.
+/// A TPipe's share of the local memories, which is all of them, or a TBufPool's share of one.
 struct Allocator {
-    /// Addresses: where the share starts, where the next buffer will, and where the share ends.
+    /// Where the next buffer of each memory will start.
+    std::uint32_t next[kMemoryCount] = {};
+    /// A pool's memory, and its addresses there.
+    Memory memory = Memory::Ub;
     std::uint32_t start = 0;
-    std::uint32_t used_bytes = 0;
     std::uint32_t end = 0;
     std::uint16_t buffer_count = 0;
     std::uint16_t most_buffers = 0;
@@ -136,6 +167,7 @@ struct LocalRef {
     std::uint32_t capacity = 0;
     std::uint16_t generation = 0;
     Position position = Position::VecCalc;
+    Memory memory = Memory::Ub;
     /// What keep_shape returned, or 0.
     std::uint32_t shape = 0;
     /// Null unless scalar access is observed, in which case `direct_bytes` is 0.
@@ -144,7 +176,7 @@ struct LocalRef {
 
 [[gnu::always_inline]] inline LocalRef tensor_over(Buffer& buffer) {
     return {buffer.data,     &buffer, buffer.bytes, buffer.direct_bytes, 0, buffer.bytes, buffer.generation,
-            buffer.position, 0,       buffer.gate};
+            buffer.position, buffer.memory, 0, buffer.gate};
 }
 
 /// A GlobalTensor without its element type.
@@ -162,7 +194,7 @@ void close_pipe(void* pipe, bool with_barrier);
 void reset_pipe(Allocator& allocator);
 void* current_pipe();
 /// Gives the pool a share of its parent's, or the start of another pool's.
-void init_pool(Allocator& parent, Allocator& pool, std::uint32_t bytes, std::uint16_t most_buffers,
+void init_pool(Allocator& parent, Allocator& pool, Memory memory, std::uint32_t bytes, std::uint16_t most_buffers,
                const Allocator* shared);
 void reset_pool(Allocator& pool);
 void init_queue(Allocator& allocator, Queue& queue, std::uint8_t count, std::uint32_t bytes);
@@ -288,6 +320,8 @@ struct FractalCopy {
 };
 
 void copy_fractal(const FractalCopy& call);
+/// As copy_fractal, with the rows in UB and the columns in L1.
+void copy_fractal_from_ub(const FractalCopy& call, const LocalRef& rows);
 
 /// One axis of a sliced copy, as in SliceInfo. The first axis is the innermost.
 struct Slice {
@@ -343,9 +377,17 @@ struct SoftwareSync {
 
 void software_sync(const SoftwareSync& call);
 
+/// The numbers are those of g_coreType.
+enum class CoreKind : std::int32_t { Unified, Cube, Vector };
+
 struct BlockInfo {
+    CoreKind kind;
+    /// The logical block, and how many there are.
     std::int64_t index;
     std::int64_t count;
+    /// The core's place among its block's cores of its kind, and how many those are.
+    std::int64_t sub_index;
+    std::int64_t sub_count;
     std::uint64_t tiling_key;
     std::uint8_t* system_workspace;
     std::uint8_t* user_workspace;
@@ -384,6 +426,20 @@ struct TilingKey {
     const TilingKey* next;
 };
 
+/// The cores of one logical block, on a chip whose cube and vector cores are separate. None means undeclared.
+struct CoreMix {
+    std::uint8_t cube = 0;
+    std::uint8_t vector = 0;
+};
+
+/// What KERNEL_TASK_TYPE says for one key, or KERNEL_TASK_TYPE_DEFAULT for the others.
+struct DeclaredMix {
+    bool is_default;
+    std::uint64_t key;
+    CoreMix mix;
+    const DeclaredMix* next;
+};
+
 /// The one symbol that a kernel binary exports, under the name kKernelSymbol.
 struct KernelModule {
     void (*entry)(void* const* arguments);
@@ -392,6 +448,7 @@ struct KernelModule {
     const bool* has_scalar_access;
     /// Whether it takes a reference to an element, or a tensor's address.
     const bool* takes_addresses;
+    const DeclaredMix* const* mixes;
 };
 
 constexpr const char* kKernelSymbol = "foothill_kernel";

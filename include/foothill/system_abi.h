@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foothill/kernel_abi.h"
+
 namespace foothill::abi {
 
 /// False in host code that shares a file with kernels.
@@ -26,6 +28,9 @@ struct DirectKernel {
     void (*entry)(void* const* arguments);
     void* function;
     const std::size_t* parameter_bytes;
+    CoreMix mix;
+    /// How many parameters from the end the one marked __kfc_workspace__ is, counting from 1; 0 if there is none.
+    std::size_t workspace_from_end;
     const DirectKernel* next;
 };
 

@@ -1,7 +1,4 @@
-// Vector kernels often include this and open its namespace without using it. Foothill does not have Matmul, so a use
-// of it is an error that names it.
 #pragma once
 
+#include "foothill/kernel/matmul.h"
 #include "kernel_operator.h"
-
-namespace matmul {}

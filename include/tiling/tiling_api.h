@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/matmul/matmul_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/elementwise_scratch.h"
 #include "tiling/platform/platform_ascendc.h"

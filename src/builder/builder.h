@@ -15,4 +15,7 @@ std::vector<std::string> host_sources(const HostRecipe& recipe);
 /// A shared library that exports an abi::KernelModule, or for a direct recipe a list of abi::DirectKernel.
 Artifact build_kernel(const KernelRecipe& recipe);
 
+/// Likewise, and any build that the cube core needs is left in the cache.
+Artifact build_both_sides(const KernelRecipe& recipe);
+
 }  // namespace foothill::builder

@@ -53,9 +53,9 @@ Inspection inspect_kernel(const KernelRecipe& recipe) {
 }
 
 Artifact build_checked_kernel(const KernelRecipe& recipe, const FindingSink& sink) {
-    if (!sink) return build_kernel(recipe);
+    if (!sink) return build_both_sides(recipe);
     std::future<Inspection> inspection = std::async(std::launch::async, inspect_kernel, std::cref(recipe));
-    Artifact artifact = build_kernel(recipe);
+    Artifact artifact = build_both_sides(recipe);
     if (!recipe.is_direct()) sink(check_parameter_order(recipe));
     sink(inspection.get().findings);
     return artifact;

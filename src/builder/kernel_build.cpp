@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "builder/builder.h"
+#include "builder/cube_side.h"
 #include "builder/diagnostics.h"
 #include "builder/kernel_options.h"
 #include "builder/launch_rewriting.h"
@@ -81,6 +82,17 @@ Artifact build_kernel(const KernelRecipe& recipe) {
     } catch (const CompilerRefusal& refusal) {
         throw explain_kernel_refusal(refusal.log, recipe);
     }
+}
+
+Artifact build_both_sides(const KernelRecipe& recipe) {
+    Artifact artifact = build_kernel(recipe);
+    if (!needs_cube_side(recipe, read_files(artifact.sources))) return artifact;
+    KernelRecipe cube_side = recipe;
+    cube_side.options.emplace_back(kCubeSideOption);
+    for (const std::string& source : build_kernel(cube_side).sources) {
+        if (std::ranges::count(artifact.sources, source) == 0) artifact.sources.push_back(source);
+    }
+    return artifact;
 }
 
 }  // namespace foothill::builder

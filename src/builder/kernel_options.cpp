@@ -6,6 +6,7 @@
 #include <array>
 
 #include "builder/compiler.h"
+#include "builder/cube_side.h"
 #include "support/text.h"
 
 namespace foothill::builder {
@@ -27,10 +28,10 @@ std::string architecture_option(const chip::Family& family) {
     return fmt::format("-DFOOTHILL_ARCHITECTURE={}", static_cast<int>(family.architecture));
 }
 
-std::vector<std::string> device_macro_options(const chip::Family& family) {
+std::vector<std::string> device_macro_options(const chip::Family& family, bool for_cube_core) {
     std::vector<std::string> options{architecture_option(family), fmt::format("-D__NPU_ARCH__={}", family.npu_arch),
                                      fmt::format("-D__CCE_AICORE__={}", family.cce_aicore)};
-    for (const std::string& name : split(family.macros, " ")) options.push_back("-D" + name);
+    for (const std::string& name : split(for_cube_core && family.split_cores ? family.cube_macros : family.macros, " ")) options.push_back("-D" + name);
     return options;
 }
 
@@ -53,7 +54,7 @@ std::vector<std::string> portable_options(const std::vector<std::string>& option
 
 std::vector<std::string> preprocessor_options(const KernelRecipe& recipe) {
     std::vector<std::string> arguments = toolkit_include_arguments();
-    append(arguments, device_macro_options(*chip::find_chip(recipe.family).family));
+    append(arguments, device_macro_options(*chip::find_chip(recipe.family).family, is_cube_side(recipe)));
     if (!recipe.is_direct()) append(arguments, {"-I" + fs::path(recipe.source).parent_path().string()});
     append(arguments, portable_options(recipe.options));
     return arguments;

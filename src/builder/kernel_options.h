@@ -17,7 +17,7 @@ std::vector<std::string> fidelity_options_of_gcc();
 /// Picks the chip's column in the headers' tables.
 std::string architecture_option(const chip::Family& family);
 /// -D for that, and for each macro that the device compiler predefines.
-std::vector<std::string> device_macro_options(const chip::Family& family);
+std::vector<std::string> device_macro_options(const chip::Family& family, bool for_cube_core = false);
 
 /// The device compiler's options that mean the same to ours. The rest tune the device compiler.
 std::vector<std::string> portable_options(const std::vector<std::string>& options);

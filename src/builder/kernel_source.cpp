@@ -10,7 +10,7 @@ namespace foothill::builder {
 namespace {
 
 bool is_qualifier(const std::string& word) {
-    return word == "const" || word == "volatile" || word == "struct" || word == "enum" || word == "__gm__" ||
+    return word == "const" || word == "volatile" || word == "struct" || word == "enum" || word == "__gm__" || word == "__kfc_workspace__" ||
            word.starts_with("__restrict");
 }
 

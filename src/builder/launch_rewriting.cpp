@@ -45,6 +45,21 @@ SelfReference refer_to_itself(const KernelEntry& entry, std::vector<Edit>& edits
     return self;
 }
 
+/// The template arguments of Listed that follow the kernel's own.
+std::string type_and_workspace(const Code& code, const KernelEntry& entry) {
+    std::string type = "KERNEL_TYPE_MAX";
+    const Span declaration{code.statement_start(entry.offset), entry.body.end};
+    for (const std::string_view word : {"qualify_kernel", "declare_kernel_type"}) {
+        const std::size_t at = code.find_word(word, declaration);
+        if (at == code.end()) continue;
+        const std::size_t opener = code.find("<", at);
+        const std::vector<Span> arguments = code.split({opener + 1, code.closer_of(opener)}, ',');
+        type = join(split(code.text({opener + 1, arguments.size() == 2 && word != "qualify_kernel" ? arguments[0].end : code.closer_of(opener)}), "\n"), " ");
+    }
+    const auto is_workspace = [](const DeclaredParameter& parameter) { return contains(parameter.type, "__kfc_workspace__"); };
+    return fmt::format("{}, {}", type, entry.parameters.end() - std::ranges::find_if(entry.parameters, is_workspace));
+}
+
 std::string on_one_line(std::string_view text) {
     std::vector<std::string> lines = split(text, "\n");
     std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
@@ -57,6 +72,7 @@ std::vector<std::string> launch_syntax_arguments() {
     return {"-D__global__=__global__",
             "-D__aicore__=__aicore__",
             "-D__host__=__host__",
+            "-D__kfc_workspace__=__kfc_workspace__",
             "-DFOOTHILL_BESIDE_HOST",
             "-include",
             "foothill/launch_syntax.h"};
@@ -76,7 +92,7 @@ bool MixedSource::defines_kernels() const {
 }
 
 void MixedSource::find_marks() {
-    for (const std::string_view word : {"__global__", "__aicore__", "__host__"}) {
+    for (const std::string_view word : {"__global__", "__aicore__", "__host__", "__kfc_workspace__"}) {
         for (const std::size_t at : code_.find_every_word(word)) {
             marks_.push_back({{at, at + word.size()}, word == "__aicore__"});
             const auto declared_here = [&](const KernelEntry& entry) {
@@ -131,8 +147,8 @@ std::string MixedSource::device_side() const {
         if (entry.body.empty()) continue;
         const SelfReference self = refer_to_itself(entry, edits);
         edits.push_back({{entry.body.begin, entry.body.begin + 1},
-                         fmt::format("{{ static_cast<void>(&::foothill::direct::Listed<{}>::listing); {}", self.kernel,
-                                     self.aliases)});
+                         fmt::format("{{ static_cast<void>(&::foothill::direct::Listed<{}, {}>::listing); {}", self.kernel,
+                                     type_and_workspace(code_, entry), self.aliases)});
     }
     return apply_edits(source_, std::move(edits));
 }

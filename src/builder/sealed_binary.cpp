@@ -160,10 +160,9 @@ RunnableKernel runnable_kernel(const fs::path& binary) {
     };
     kernel.find_tiling_views = [binary] { return inspect_kernel(with_record(binary, recipe_on_disk)).tiling_views; };
     return with_record(binary, [&](const Record& record) {
-        const auto recipe = record.at("kernel").get<KernelRecipe>();
-        kernel.auto_sync = has_auto_sync(recipe);
-        for (const auto& [path, text] : to_files(record.at("files")))
-            kernel.may_use_pointers |= may_use_pointers(text, recipe.is_direct());
+        std::vector<std::string> texts;
+        for (const auto& [path, text] : to_files(record.at("files"))) texts.push_back(text);
+        kernel.describe(record.at("kernel").get<KernelRecipe>(), texts);
         return kernel;
     });
 }

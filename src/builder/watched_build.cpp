@@ -4,6 +4,7 @@
 #include <set>
 
 #include "builder/builder.h"
+#include "builder/cube_side.h"
 #include "builder/source_scan.h"
 #include "support/text.h"
 
@@ -59,17 +60,24 @@ bool may_use_pointers(std::string_view source, bool or_references) {
            (or_references && (assigns_to_call(code) || !code.find_every_word("GetPhyAddr").empty()));
 }
 
+void RunnableKernel::describe(const KernelRecipe& recipe, const std::vector<std::string>& texts) {
+    auto_sync = has_auto_sync(recipe);
+    may_use_pointers = std::ranges::any_of(texts, [&](const std::string& text) { return builder::may_use_pointers(text, recipe.is_direct()); });
+    is_cube_side = builder::is_cube_side(recipe);
+    has_cube_side = needs_cube_side(recipe, texts);
+}
+
 RunnableKernel runnable_kernel(const KernelRecipe& recipe, const FindingSink& sink) {
     const Artifact artifact = build_checked_kernel(recipe, sink);
-    const auto uses_pointers = [](const std::string& source) { return may_use_pointers(read_file(source), false); };
-    return {artifact.path, has_auto_sync(recipe),
-            std::any_of(artifact.sources.begin(), artifact.sources.end(), uses_pointers),
-            [recipe](const std::vector<std::string>& options) {
-                KernelRecipe variant = recipe;
-                append(variant.options, options);
-                return build_kernel(variant).path;
-            },
-            [recipe] { return inspect_kernel(recipe).tiling_views; }};
+    RunnableKernel kernel{artifact.path};
+    kernel.build_with = [recipe](const std::vector<std::string>& options) {
+        KernelRecipe variant = recipe;
+        append(variant.options, options);
+        return build_kernel(variant).path;
+    };
+    kernel.find_tiling_views = [recipe] { return inspect_kernel(recipe).tiling_views; };
+    kernel.describe(recipe, read_files(artifact.sources));
+    return kernel;
 }
 
 }  // namespace foothill::builder

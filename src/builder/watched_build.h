@@ -23,6 +23,12 @@ struct RunnableKernel {
     std::function<fs::path(const std::vector<std::string>& options)> build_with;
     /// Empty if the kernel cannot be inspected.
     std::function<std::vector<TilingView>()> find_tiling_views;
+    /// Whether it is built for cube cores alone, or needs a further build for them.
+    bool is_cube_side = false;
+    bool has_cube_side = false;
+
+    /// Fills in what the recipe and the texts of the user's files say.
+    void describe(const KernelRecipe& recipe, const std::vector<std::string>& texts);
 };
 
 bool has_auto_sync(const KernelRecipe& recipe);

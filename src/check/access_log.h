@@ -35,6 +35,10 @@ struct Run {
         return {begin + index * stride, begin + index * stride + bytes};
     }
     [[nodiscard]] Interval bounds() const { return {begin, piece(count - 1).end}; }
+    /// A copy that is rounded up to whole blocks reads a surplus, which the kernel does not mean to use.
+    [[nodiscard]] bool has_only_surplus_from(const std::uint8_t* address, Interval read) const {
+        return !writes() && opcode == device::Opcode::DataCopy && read.end - address < device::kBlockBytes;
+    }
     /// The part of the range in the first piece that overlaps it; empty if none does.
     [[nodiscard]] Interval overlap(Interval range) const;
 };

@@ -14,6 +14,7 @@ void BlockChecker::observe_control(const Instruction& instruction) {
     hazards_.order.synchronise(instruction);
     if (instruction.opcode == Opcode::AllocTensor) Values::allocate(*instruction.writes[0].tensor->buffer);
     if (instruction.opcode >= Opcode::InitBuffer) return;
+    if (instruction.event.id >= device::kFirstLibraryEvent) return;
     if (instruction.opcode <= Opcode::WaitFlag) return leftovers_.observe(instruction);
     traffic_.hear_flags();
     traffic_.observe_control(instruction);
@@ -81,6 +82,7 @@ void BlockChecker::observe(const Instruction& instruction) {
         return hazards_.order.synchronise({.opcode = Opcode::PipeBarrier, .pipe = Pipe::All});
     if (instruction.opcode == Opcode::GetAccVal || instruction.opcode == Opcode::GetReduceMaxMinCount)
         hazards_.order.join(Pipe::Vector, Pipe::Scalar);
+    if (device::is_cube(instruction.opcode)) hazards_.order.interlock(instruction);
 
     const device::Moment moment = hazards_.order.issue(instruction.pipe);
     local_races_.observe(instruction, moment);
@@ -116,7 +118,11 @@ void BlockChecker::finish(const device::Registers& registers) {
     non_finite_.settle();
     leftovers_.finish(registers);
     traffic_.finish();
-    if (block_.index == 0) shared_.any_site = last_site_;
+    const std::lock_guard lock(shared_.mutex);
+    if (last_site_ != nullptr && (shared_.any_site == nullptr || block_.index < shared_.any_sites_block)) {
+        shared_.any_site = last_site_;
+        shared_.any_sites_block = block_.index;
+    }
 }
 
 }  // namespace foothill::check

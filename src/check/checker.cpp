@@ -55,7 +55,7 @@ device::Outcome run_checked(device::Launch launch, Level level) {
     for (const Finding& finding : outcome.findings) {
         if (level == Level::Strict && outcome.code == 0 && finding.severity == Severity::Error &&
             !Suppressions::instance().suppresses(finding)) {
-            outcome.code = device::error_code(*launch.chip, device::Failure::Exception);
+            outcome.code = device::error_code(launch, device::Failure::Exception);
         }
     }
     return outcome;

@@ -51,11 +51,8 @@ public:
         }
         if ((first.flag && second.flag) || (first.kind == Run::Kind::Atomic && second.kind == Run::Kind::Atomic))
             return;
-        // A copy that is rounded up to whole blocks reads a surplus which the kernel does not mean to use.
         const Piece& read = first.writes() ? other : one;
-        if (!both_write && read.run->opcode == device::Opcode::DataCopy &&
-            read.range.end - shared.begin < device::kBlockBytes)
-            return;
+        if (read.run->has_only_surplus_from(shared.begin, read.range)) return;
         const bool plain_writes = first.kind == Run::Kind::Write && second.kind == Run::Kind::Write;
         if (plain_writes && shared_.launch.dry) {
             return report(FindingKind::CrossCoreGmRace, first, second, shared,
@@ -94,15 +91,16 @@ private:
         const auto verb = [](const Run& run) {
             return run.kind == Run::Kind::Atomic ? "updates" : run.writes() ? "writes" : "reads";
         };
+        const auto core_of = [&](const Run& run) { return shared_.launch.name_of_core(run.block); };
         device::Report* added = shared_.conclusion(second.block).report(kind, severity, second.site, [&] {
             const Interval inside = part.within(argument_.extent());
-            return fmt::format("core {} {} and core {} {} {}{}, {}", first.block, verb(first), second.block,
+            return fmt::format("{} {} and {} {} {}{}, {}", core_of(first), verb(first), core_of(second),
                                verb(second), kind == FindingKind::ScalarCacheIncoherence ? "within " : "",
                                describe_part(argument_, inside.empty() ? part : inside), why);
         });
         if (added != nullptr)
             added->related = {
-                {fmt::format("core {} {} them here, with {}", first.block, verb(first), device::name_of(first.opcode)),
+                {fmt::format("{} {} them here, with {}", core_of(first), verb(first), device::name_of(first.opcode)),
                  first.site}};
     }
 
@@ -135,7 +133,7 @@ void for_each_piece_in_order(const std::vector<Run>& runs, bool only_writes,
 }
 
 void check_cores_apart(SharedState& shared, SharedArgument& argument) {
-    if (shared.launch.blocks == 1 ||
+    if (shared.launch.cores() == 1 ||
         std::none_of(argument.runs.begin(), argument.runs.end(), [](const Run& run) { return run.writes(); }))
         return;
     // Many reads of one range, times many writes to it, could take longer than the launch did.

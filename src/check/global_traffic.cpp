@@ -21,8 +21,9 @@ std::size_t most_runs(const device::Argument& argument) {
     return std::max<std::size_t>(1 << 14, argument.bytes / 16 / sizeof(Run));
 }
 
-const std::uint8_t* source_of(const Instruction& copy, std::uint64_t burst) {
-    return copy.payload != nullptr ? copy.payload : copy.reads[0].base + burst * copy.reads[0].row_stride;
+/// Whether device::written_row knows its bytes.
+bool shows_its_bytes(const Instruction& copy) {
+    return copy.payload != nullptr || (!copy.reads.empty() && copy.reads[0].space == device::Space::Local && !copy.links);
 }
 
 Interval first_overlap(const Run& run, const Run& other) {
@@ -35,12 +36,12 @@ Interval first_overlap(const Run& run, const Run& other) {
 
 /// Whether a copy leaves as they are the bytes that an earlier one also writes.
 bool changes_nothing(const Instruction& copy, const Run& run, const Run& earlier) {
-    if (copy.reads.empty() || copy.reads[0].space != device::Space::Local || copy.links) return false;
+    if (!shows_its_bytes(copy)) return false;
     for (std::uint64_t index = 0; index < run.count; ++index) {
         const Interval piece = run.piece(index);
         for (Interval shared = earlier.overlap(piece); !shared.empty();
              shared = earlier.overlap({shared.end, piece.end})) {
-            if (std::memcmp(shared.begin, source_of(copy, index) + (shared.begin - piece.begin), shared.bytes()) != 0)
+            if (std::memcmp(shared.begin, written_row(copy, index) + (shared.begin - piece.begin), shared.bytes()) != 0)
                 return false;
         }
     }
@@ -69,7 +70,7 @@ bool GlobalTraffic::may_be_flag(const Instruction& instruction, const Region& re
         return false;
     if (writes) return region.extent <= kLargestFlag && flags_posted_ < kMostPosted;
     return instruction.pipe == Pipe::Scalar ? uses_cache_control_
-                                            : region.extent <= kLargestFlag * block_.launch->blocks;
+                                            : region.extent <= kLargestFlag * block_.launch->cores();
 }
 
 void GlobalTraffic::observe(const Instruction& instruction, const Region& region, bool writes, device::Moment moment) {
@@ -99,10 +100,10 @@ void GlobalTraffic::observe(const Instruction& instruction, const Region& region
     Interval& touched = run.cached ? log.cached : writes ? log.written : log.read;
     touched = touched.hull(bounds);
 
-    if (copies && writes && !block_.launch->dry && !instruction.reads.empty() && !instruction.links) {
+    if (copies && writes && !block_.launch->dry && shows_its_bytes(instruction)) {
         for (std::uint32_t burst = 0; burst < region.rows; ++burst) {
             run.sum = add_checksums(run.sum, checksum(region.base + burst * region.row_stride,
-                                                      source_of(instruction, burst), region.row_bytes));
+                                                      written_row(instruction, burst), region.row_bytes));
         }
     }
     if (copies) log.transfers[log.transfer_count++ % log.transfers.size()] = {run, moment};
@@ -129,11 +130,8 @@ void GlobalTraffic::race_with_copies(Log& log, const Instruction& instruction, c
         if ((run.flag && earlier.run.flag) || hazards_.order.precedes(earlier.moment, instruction.pipe)) continue;
         const Interval shared = first_overlap(run, earlier.run);
         if (shared.empty()) continue;
-        // A copy that is rounded up to whole blocks reads a surplus which the kernel does not mean to use.
         const Run& read = run.writes() ? earlier.run : run;
-        if (!read.writes() && read.opcode == Opcode::DataCopy && shared.end == read.bounds().end &&
-            shared.bytes() < device::kBlockBytes)
-            continue;
+        if (read.has_only_surplus_from(shared.begin, read.bounds())) continue;
         const Hazard hazard = !run.writes()          ? Hazard::ReadAfterWrite
                               : earlier.run.writes() ? Hazard::WriteAfterWrite
                                                      : Hazard::WriteAfterRead;
@@ -210,7 +208,7 @@ void GlobalTraffic::publish(SharedArgument& argument) {
 void GlobalTraffic::seal(Log& log) const {
     for (; log.sealed < log.runs.size(); ++log.sealed) {
         Run& run = log.runs[log.sealed];
-        if (run.writes() && run.cached && block_.launch->blocks > 1 && !block_.launch->dry) run.sum = checksum_now(run);
+        if (run.writes() && run.cached && block_.launch->cores() > 1 && !block_.launch->dry) run.sum = checksum_now(run);
     }
 }
 

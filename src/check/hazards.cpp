@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "check/wording.h"
 
 namespace foothill::check {
@@ -23,18 +25,28 @@ std::optional<Position> better_position(const abi::LocalRef* tensor, Pipe from, 
     return std::nullopt;
 }
 
-std::string remedy(Pipe from, Pipe to, bool local) {
+std::string remedy(Pipe from, Pipe to, bool in_ub) {
     const std::string_view setter = device::name_of(from);
     if (from == to) return fmt::format("PipeBarrier<PIPE_{}> would order them", setter);
     std::string flag =
         fmt::format("SetFlag and WaitFlag<HardEvent::{}_{}> would order them", setter, device::name_of(to));
-    if (!local || from == Pipe::Scalar || to == Pipe::Scalar) return flag;
+    if (!in_ub || from == Pipe::Scalar || to == Pipe::Scalar) return flag;
     const bool fills = from == Pipe::Mte2 || to == Pipe::Mte3;
     const char* queue = from != Pipe::Vector && to != Pipe::Vector ? "TQueBind<VECIN, VECOUT>"
                         : from == Pipe::Mte2 || to == Pipe::Mte2   ? "VECIN queue"
                                                                    : "VECOUT queue";
     return fmt::format("{}, as would {} of a {}", flag, fills ? "EnQue and DeQue" : "FreeTensor and AllocTensor",
                        queue);
+}
+
+/// A Duplicate that repeats the constant which is there cannot disturb a reader.
+bool repeats_its_constant(const device::Instruction& write, const device::Region& region, Interval shared) {
+    if (write.opcode != device::Opcode::Duplicate) return false;
+    const std::uint64_t size = bytes_of(region.type);
+    for (const std::uint8_t* element = shared.begin; element < shared.end; element += size) {
+        if (std::memcmp(element, &write.scalar, size) != 0) return false;
+    }
+    return true;
 }
 
 }  // namespace
@@ -50,17 +62,20 @@ bool Hazards::settle(const Use& earlier, Pipe pipe, Hazard hazard) {
 
 void Hazards::report(const Use& earlier, const device::Instruction& later, const device::Region& region,
                      Interval shared, Hazard hazard) {
+    if (hazard == Hazard::WriteAfterRead && !block_.launch->dry && repeats_its_constant(later, region, shared)) return;
     const Pipe from = earlier.moment.pipe;
     const std::optional<Position> position = better_position(region.tensor, from, later.pipe);
     FindingKind kind =
         hazard == Hazard::WriteAfterRead ? FindingKind::BufferReusedTooEarly : FindingKind::MissingPipeSync;
-    if (from == later.pipe && from != Pipe::Vector) kind = FindingKind::OverlappingCopiesUnordered;
+    if (from == later.pipe && from != Pipe::Vector && from != Pipe::Cube) kind = FindingKind::OverlappingCopiesUnordered;
     if (position && hazard == Hazard::ReadAfterWrite) kind = FindingKind::WrongQueuePosition;
     const char* earlier_verb = hazard == Hazard::WriteAfterRead ? "read" : "write";
     device::Report* report = block_.report(kind, Severity::Error, later.site, [&] {
         const bool local = region.space == device::Space::Local;
         const std::string what = local ? fmt::format("{} bytes of {}", shared.bytes(), describe_buffer(region.tensor))
                                        : describe_part(*region.window->argument, shared);
+        const bool is_driven = block_.launch->place_of(block_.index).kind == abi::CoreKind::Vector &&
+                               (from == Pipe::Fix || from == Pipe::CubeMte2);
         const bool compiler_would = !auto_sync_ && (from == Pipe::Scalar || later.pipe == Pipe::Scalar ||
                                                     (from == later.pipe && from == Pipe::Vector));
         return fmt::format("{} on pipe {} {} {} while an earlier {} on pipe {} may not have finished{}; {}",
@@ -69,7 +84,8 @@ void Hazards::report(const Use& earlier, const device::Instruction& later, const
                            device::name_of(from), compiler_would ? ", as --cce-auto-sync is off" : "",
                            kind == FindingKind::WrongQueuePosition
                                ? fmt::format("only a {} queue orders these pipes", device::name_of(*position))
-                               : remedy(from, later.pipe, local));
+                           : is_driven ? "the cube core is still at work: WaitIterateAll or WaitIterateBatch would order them"
+                               : remedy(from, later.pipe, local && region.tensor->memory == abi::Memory::Ub));
     });
     if (report == nullptr) return;
     report->related = {{fmt::format("the earlier {} is here", earlier_verb), earlier.site}};

@@ -51,7 +51,7 @@ void check_overlap(device::Block& block, const device::Instruction& instruction,
         block.report(FindingKind::IllegalOperandOverlap, severity, instruction.site,
                      [&] { return fmt::format("{} {}", device::name_of(instruction.opcode), what); });
     };
-    if (instruction.opcode > Opcode::DumpTensor) return;
+    if (device::is_high_level(instruction.opcode)) return;
     if (instruction.links) {
         if (forbids_any_overlap(instruction.opcode) && !source.steers)
             report(source.only_bounds ? Severity::Warning : Severity::Error,

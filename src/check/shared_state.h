@@ -64,6 +64,7 @@ struct SharedState {
     std::map<std::uint32_t, std::vector<Epoch>> epochs;
     /// Some line of the kernel, for findings that have no better.
     device::Site any_site = nullptr;
+    std::uint32_t any_sites_block = 0;
     std::map<std::uint32_t, device::Block> conclusions;
 };
 

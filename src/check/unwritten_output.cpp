@@ -74,9 +74,9 @@ std::string explain(const SharedState& shared, const SharedArgument& argument, s
     if (written.empty()) return "no core writes to it";
     std::set<std::uint64_t> shares;
     for (const auto& [block, share] : written) shares.insert(share);
-    std::string why = shared.launch.blocks == 1
+    std::string why = shared.launch.cores() == 1
                           ? "the one block writes "
-                          : fmt::format("{} of the {} blocks write ", written.size(), shared.launch.blocks);
+                          : fmt::format("{} of the {} {} write ", written.size(), shared.launch.cores(), shared.launch.cores_in_block() > 1 ? "cores" : "blocks");
     why += shares.size() == 1 ? std::to_string(*shares.begin())
                               : fmt::format("{} to {}", *shares.begin(), *shares.rbegin());
     if (written.size() > 1) why += " each";

@@ -17,12 +17,10 @@ using device::Pipe;
 using device::Region;
 using device::Space;
 
-bool is_high_level(Opcode opcode) { return opcode > Opcode::DumpTensor; }
-
 /// Whether its links matter even if all that it reads is defined.
 bool may_leave_garbage(const Instruction& instruction) {
-    return instruction.links &&
-           (instruction.writes.size() > 1 || instruction.pipe != Pipe::Vector || is_high_level(instruction.opcode) ||
+    return instruction.links && !device::is_cube(instruction.opcode) && instruction.opcode != Opcode::DataCopy_Nd2Nz &&
+           (instruction.writes.size() > 1 || instruction.pipe != Pipe::Vector || device::is_high_level(instruction.opcode) ||
             (!instruction.writes.empty() && instruction.writes[0].only_bounds));
 }
 
@@ -131,7 +129,8 @@ void Values::find_sources(const Instruction& instruction, const Region& region) 
                                                            : nullptr;
         }
         // Bringing padding in is no use of it.
-        if (origin.used_at == nullptr && instruction.pipe != Pipe::Mte2) {
+        if (origin.used_at == nullptr && instruction.pipe != Pipe::Mte2 && instruction.pipe != Pipe::CubeMte2 &&
+ instruction.pipe != Pipe::Mte1) {
             origin.used_at = instruction.site;
             origin.user = instruction.opcode;
         }
@@ -268,7 +267,9 @@ void Values::follow_link(const Instruction& instruction, const Link& link) {
         if (reads_defined_bits_ && !origin.reduced)
             origin = {origin.cause, origin.argument, origin.made_at, origin.maker, instruction.site, instruction.opcode,
                       true};
-        add(to, number_of(origin));
+        const std::uint32_t mixed = number_of(origin);
+        for (std::uint64_t copy = 0; copy < link.copies; ++copy)
+            add({to.begin + 8 * copy * link.to_stride, to.end + 8 * copy * link.to_stride}, mixed);
     });
 }
 

@@ -17,7 +17,8 @@ std::string describe_part(const device::Argument& argument, Interval part) {
 }
 
 std::string describe_buffer(const abi::LocalRef* tensor) {
-    if (tensor == nullptr || tensor->buffer == nullptr) return "UB";
+    if (tensor == nullptr) return "UB";
+    if (tensor->buffer == nullptr) return std::string(device::name_of(tensor->memory));
     if (tensor->buffer->state == abi::BufferState::Plain) return fmt::format("the TBuf{}", device::kBufferName);
     return fmt::format("a buffer of the {} queue{}", device::name_of(tensor->buffer->position), device::kBufferName);
 }

@@ -19,6 +19,8 @@ struct Family {
     int npu_arch;
     int cce_aicore;
     std::string_view macros;
+    /// Those of a cube core, where that is separate.
+    std::string_view cube_macros;
     /// Whether cube and vector units are separate cores, or one AI core has both.
     bool split_cores;
     /// Whether Cast from int32 to half multiplies by the scale that SetDeqScale set.
@@ -30,6 +32,9 @@ struct Family {
     std::uint32_t l0a_bytes;
     std::uint32_t l0b_bytes;
     std::uint32_t l0c_bytes;
+    /// 0 on the chips that have no Fixpipe.
+    std::uint32_t bias_table_bytes;
+    std::uint32_t fixpipe_table_bytes;
     /// The part of an operator's workspace that the kernel library keeps for itself.
     std::uint32_t system_workspace_bytes;
     /// The chip that stands for the family when no more is said.

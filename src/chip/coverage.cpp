@@ -16,7 +16,8 @@ constexpr std::string_view kColumns = "| 910 | 310P | 910B, 910_93 | 310B |\n|--
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOOTHILL_ROW(...) +1
 constexpr std::size_t kBasicRows = 0 FOOTHILL_BASIC_APIS(FOOTHILL_ROW);
-constexpr std::size_t kHighLevelRows = 0 FOOTHILL_HIGH_LEVEL_APIS(FOOTHILL_ROW);
+constexpr std::size_t kCubeEnd = kBasicRows FOOTHILL_CUBE_APIS(FOOTHILL_ROW);
+constexpr std::size_t kHighLevelEnd = kCubeEnd FOOTHILL_HIGH_LEVEL_APIS(FOOTHILL_ROW);
 #undef FOOTHILL_ROW
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -75,10 +76,10 @@ std::string api_coverage_page() {
         "A call that a chip lacks is a build error. Where source and destination differ, a line lists the source's "
         "types.\n"
         "[The kernel API](kernel-api.md) has the other names of these calls, and the calls that need no line here.\n\n"
-        "## Vector calls and copies\n\n{}\n## Rounding modes of Cast\n\n{}\n## High-level calls\n\n{}\n"
+        "## Vector calls and copies\n\n{}\n## Rounding modes of Cast\n\n{}\n## The cube\n\n{}\n"
+        "## High-level calls\n\n{}\n"
         "## Queues, modes and synchronisation\n\n{}",
-        api_table(0, kBasicRows), cast_table(), api_table(kBasicRows, kBasicRows + kHighLevelRows),
-        api_table(kBasicRows + kHighLevelRows, std::size(kApis)));
+        api_table(0, kBasicRows), cast_table(), api_table(kBasicRows, kCubeEnd), api_table(kCubeEnd, kHighLevelEnd), api_table(kHighLevelEnd, std::size(kApis)));
 }
 
 }  // namespace foothill::chip

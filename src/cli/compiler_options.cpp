@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "builder/cube_side.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -28,7 +29,6 @@ const chip::Chip& chip_of_architecture(const std::string& name) {
         const chip::Family& family = *chip.family;
         const std::string number = std::to_string(family.npu_arch);
         if (core == number || (!core.empty() && contains(family.macros, "__DAV_" + to_upper(core) + "_"))) {
-            if (parts.back() == "cube") throw UsageError("Foothill does not support {}, which is a cube core", name);
             return chip::find_chip(family.default_chip);
         }
         if (std::count(known.begin(), known.end(), "dav-" + number) == 0) known.push_back("dav-" + number);
@@ -121,6 +121,7 @@ private:
         std::optional<std::string> value;
         if ((value = value_of("--npu-arch")) || (value = value_of("--cce-aicore-arch"))) {
             architecture_ = &chip_of_architecture(*value);
+            if (value->ends_with("-cube")) options_.device_options.emplace_back(builder::kCubeSideOption);
         } else if ((value = value_of("--npu-soc")) || (value = value_of("--cce-soc-version"))) {
             soc_ = &chip::find_chip(*value);
         } else if ((value = value_of("--run-mode"))) {

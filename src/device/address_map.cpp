@@ -9,6 +9,7 @@ namespace foothill::device {
 AddressMap::AddressMap(const Launch& launch)
     : kernel_image_(image_holding(launch.kernel_code != nullptr ? launch.kernel_code
                                                                 : reinterpret_cast<const void*>(launch.entry))) {
+    if (launch.cube_entry != nullptr) cube_image_ = image_holding(reinterpret_cast<const void*>(launch.cube_entry));
     windows_.reserve(launch.arguments.size());
     for (const Argument& argument : launch.arguments) {
         const auto shares_bytes = [&](const Argument& other) {

@@ -22,14 +22,17 @@ public:
         return nearest_window(pointer);
     }
 
-    /// The kernel's binary, whose constants count as global memory.
-    [[nodiscard]] const Image& kernel_image() const { return kernel_image_; }
+    /// Whether it is in one of the kernel's binaries, whose constants count as global memory.
+    [[nodiscard]] bool is_in_kernel(const void* address) const {
+        return kernel_image_.holds(address) || cube_image_.holds(address);
+    }
 
 private:
     [[nodiscard]] const Window* nearest_window(const void* pointer) const;
 
     std::vector<Window> windows_;
     Image kernel_image_;
+    Image cube_image_;
 };
 
 /// "bytes 4096 to 4159 of output 'z', which has 4096", for an access meant for the window's argument.

@@ -43,19 +43,17 @@ void copy_atomically(Core& core, Instruction instruction) {
     instruction.atomic = mode.operation;
     core.issue(instruction);
     const Region& dst = instruction.writes[0];
-    const Region& src = instruction.reads[0];
-    if (src.type != mode.type) {
+    if (dst.type != mode.type) {
         core.block.report(FindingKind::StickyModeLeftOn, Severity::Error, core.site(), [&] {
             return fmt::format("{} moves {} while atomics are on for {}", name_of(instruction.opcode),
-                               chip::name_of(src.type), chip::name_of(mode.type));
+                               chip::name_of(dst.type), chip::name_of(mode.type));
         });
     }
-    if (core.is_dry()) return;
+    if (core.block.launch->dry) return;
     core.loops.finish_streaming();
     const std::lock_guard lock(core.signals().atomics_mutex());
     for (std::uint32_t burst = 0; burst < dst.rows; ++burst) {
-        combine(core.loops, mode, dst.base + burst * dst.row_stride, src.base + burst * src.row_stride,
-                src.row_bytes / bytes_of(mode.type));
+        combine(core.loops, mode, dst.base + burst * dst.row_stride, written_row(instruction, burst), dst.row_bytes / bytes_of(mode.type));
     }
 }
 

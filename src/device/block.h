@@ -38,7 +38,7 @@ struct Report {
 /// Becomes " 'name'", or nothing if the source does not show it.
 constexpr std::string_view kBufferName = "\x01";
 
-/// One logical block of a launch, and what it has had to say.
+/// What one core runs of a launch, and what it has had to say. Launch::place_of tells which core the index is.
 struct Block {
     const Launch* launch = nullptr;
     std::uint32_t index = 0;

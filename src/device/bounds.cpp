@@ -17,6 +17,10 @@ std::vector<RelatedSite> where_made(const abi::LocalRef& tensor) {
     return {{fmt::format("the buffer of {} bytes was made here", tensor.capacity), tensor.buffer->made_at}};
 }
 
+bool reaches_cube_memories(Opcode opcode) {
+    return is_cube(opcode) || opcode == Opcode::DataCopy || opcode == Opcode::DataCopy_Nd2Nz || opcode == Opcode::DumpTensor;
+}
+
 bool is_host_memory(const void* address) {
     const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
     void* start = reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) / page * page);
@@ -59,19 +63,27 @@ Report explain_global(const std::string& action, const Window& window, const voi
 
 void Core::check_local(const Instruction& instruction, const Region& region, abi::Access access) {
     const abi::LocalRef& tensor = *region.tensor;
-    if (tensor.capacity == 0 && tensor.buffer == nullptr && !ub_.is_near(tensor.data)) {
+    if (tensor.capacity == 0 && tensor.buffer == nullptr && !memories.is_near(tensor.memory, tensor.data)) {
         fail(Failure::Exception, FindingKind::LocalTensorOverrun,
              action(instruction, access) +
                  " a LocalTensor that has no memory: it needs AllocTensor, or a TBuf that "
                  "InitBuffer was called for");
     }
-    const std::int64_t address = region.base - ub();
+    if (tensor.memory != Memory::Ub && !reaches_cube_memories(instruction.opcode)) {
+        fail(Failure::Exception, FindingKind::WrongQueuePosition,
+             fmt::format("{} a tensor in {}, but reaches only UB", action(instruction, access), name_of(tensor.memory)),
+             where_made(tensor));
+    }
+    // The Matmul API's buffers stand alone.
+    const bool stands_alone = !memories.is_near(tensor.memory, tensor.data) && tensor.memory != Memory::Ub;
+    const std::int64_t address = region.base - (stands_alone ? tensor.data : memories.open(tensor.memory));
+    const std::uint32_t memory_bytes = stands_alone ? tensor.capacity : capacity_of(tensor.memory, *chip().family);
     const std::int64_t offset = tensor.offset + (region.base - tensor.data);
     const auto extent = static_cast<std::int64_t>(region.extent);
     if (instruction.pipe != Pipe::Scalar && address % region.alignment != 0) {
         fail(Failure::Exception, FindingKind::LocalAddressMisaligned,
-             fmt::format("{} at UB address {} (byte {} of its buffer), which is not a multiple of {}",
-                         action(instruction, access), address, offset, region.alignment),
+             fmt::format("{} at {} address {} (byte {} of its buffer), which is not a multiple of {}",
+                         action(instruction, access), name_of(tensor.memory), address, offset, region.alignment),
              where_made(tensor));
     }
     if (offset >= 0 && offset + extent <= tensor.capacity) return;
@@ -80,12 +92,12 @@ void Core::check_local(const Instruction& instruction, const Region& region, abi
         return fmt::format("{} bytes {} to {} of a local buffer{} that has {}", action(instruction, access), offset,
                            offset + extent - 1, kBufferName, tensor.capacity);
     };
-    if (address < 0 || address + extent > ub_bytes_) {
+    if (address < 0 || address + extent > memory_bytes) {
         fail(Failure::Exception, FindingKind::LocalTensorOverrun,
-             fmt::format("{}, and so leaves the {} bytes of UB", overrun(), ub_bytes_), where_made(tensor));
+             stands_alone ? overrun() : fmt::format("{}, and so leaves the {} bytes of {}", overrun(), memory_bytes, name_of(tensor.memory)), where_made(tensor));
     }
-    // The device knows nothing of buffers: within UB it carries on, in the neighbour's data.
-    use_ub(address + extent);
+    // The device knows nothing of buffers: within the memory it carries on, in the neighbour's data.
+    memories.use(tensor.memory, address + extent);
     if (Report* report = block.report(FindingKind::LocalTensorOverrun, Severity::Error, instruction.site, overrun)) {
         report->related = where_made(tensor);
         report->buffer = tensor.buffer != nullptr ? tensor.buffer->made_at : nullptr;
@@ -93,9 +105,8 @@ void Core::check_local(const Instruction& instruction, const Region& region, abi
 }
 
 void Core::check_global(const Instruction& instruction, const Region& region, abi::Access access) {
-    const Image& constants = addresses_->kernel_image();
     const bool in_constants = access == abi::Access::Read && region.window->argument == nullptr &&
-                              constants.holds(region.base) && constants.holds(region.base + region.extent - 1);
+                              addresses_->is_in_kernel(region.base) && addresses_->is_in_kernel(region.base + region.extent - 1);
     if (in_constants || is_allocated(region.base, region.extent)) return;
     Report report = explain_global(action(instruction, access), *region.window, region.base, region.extent);
     for (const Argument& argument : block.launch->arguments) {
@@ -121,7 +132,7 @@ Report Core::explain(const Trap& trap) {
             "the kernel runs off its stack of {} bytes: it recurses, or a local array is too "
             "large or is overrun",
             fiber_.stack().size());
-    } else if (ub_.is_near(trap.address)) {
+    } else if (is_near_ub(trap.address)) {
         report.kind = FindingKind::LocalTensorOverrun;
         report.message = fmt::format("a raw pointer accesses UB address {}, outside its {} bytes",
                                      static_cast<const std::uint8_t*>(trap.address) - ub(), ub_bytes_);
@@ -132,7 +143,7 @@ Report Core::explain(const Trap& trap) {
     }
     report.sites = trap.sites();
     report.sites.push_back(site_);
-    report.code = error_code(chip(), Failure::Exception);
+    report.code = error_code(*block.launch, Failure::Exception);
     return report;
 }
 

@@ -1,4 +1,4 @@
-// TPipe: handing out UB from address 0 upwards, as the device's library does.
+// TPipe: handing out each local memory from address 0 upwards, as the device's library does.
 #include "device/buffers.h"
 
 #include <fmt/core.h>
@@ -8,7 +8,12 @@
 namespace foothill::device {
 namespace {
 
-std::vector<RelatedSite> list_buffers(const abi::Allocator& allocator) {
+std::string_view bare_name_of(Memory memory) {
+    const std::string_view name = name_of(memory);
+    return name.substr(name.starts_with("the ") ? 4 : 0);
+}
+
+std::vector<RelatedSite> list_buffers(const abi::Allocator& allocator, Memory memory) {
     std::vector<RelatedSite> calls;
     for (std::uint32_t first = 0, next = 0; first < allocator.buffer_count; first = next) {
         const abi::Buffer& buffer = allocator.buffers[first];
@@ -16,6 +21,7 @@ std::vector<RelatedSite> list_buffers(const abi::Allocator& allocator) {
                allocator.buffers[next].bytes == buffer.bytes) {
             ++next;
         }
+        if (buffer.memory != memory) continue;
         calls.push_back({fmt::format("{} x {} bytes were taken here", next - first, buffer.bytes), buffer.made_at});
     }
     return calls;
@@ -39,21 +45,56 @@ void report_leaks(Core& core, const abi::Allocator& allocator) {
     }
 }
 
+Memory memory_at(const Core& core, abi::Position position) { return memory_at(position, core.chip().family->architecture); }
+
+std::uint32_t& next_address(abi::Allocator& allocator, Memory memory) { return allocator.next[static_cast<unsigned>(memory)]; }
+
+/// Scalar access is inline only in UB, and while nothing observes it.
+std::uint32_t direct_bytes(const Core& core, Memory memory, std::uint64_t bytes) {
+    return memory != Memory::Ub || core.scalar_access_is_observed() ? 0 : static_cast<std::uint32_t>(bytes);
+}
+
+abi::LocalRef tensor_at_address(Core& core, abi::Position position, std::uint32_t address, std::uint32_t bytes) {
+    const Memory memory = memory_at(core, position);
+    const std::uint64_t end = address + round_up(bytes, kBlockBytes);
+    if (end > capacity_of(memory, *core.chip().family)) {
+        core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
+                  fmt::format("the LocalTensor ends at address {}, but the {} of {} has {} bytes", end, bare_name_of(memory),
+                              core.chip().name, capacity_of(memory, *core.chip().family)));
+    }
+    std::uint8_t* const start = core.memories.open(memory);
+    core.memories.use(memory, end);
+    return {.data = start + address,
+            .bytes = bytes,
+            .direct_bytes = direct_bytes(core, memory, bytes),
+            .capacity = static_cast<std::uint32_t>(end - address),
+            .position = position,
+            .memory = memory,
+            .gate = gate_for(core)};
+}
+
 abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position position, abi::BufferState state,
                       std::uint8_t count, std::uint32_t requested_bytes) {
-    const std::uint64_t bytes = round_up(requested_bytes, kBlockBytes);
-    const std::uint64_t total = allocator.used_bytes + count * bytes;
+    const Memory memory = memory_at(core, position);
+    // Where CO2 is global memory, a queue there gets no bytes.
+    const std::uint64_t bytes = memory == Memory::Workspace ? 0 : round_up(requested_bytes, kBlockBytes);
+    std::uint32_t& next = next_address(allocator, memory);
+    const std::uint64_t total = next + count * bytes;
+    if (allocator.is_pool && memory != allocator.memory) {
+        core.fail(Failure::Exception, FindingKind::WrongQueuePosition,
+                  fmt::format("InitBuffer asks for {} from a TBufPool in {}", name_of(memory), name_of(allocator.memory)));
+    }
     if (allocator.is_pool && total > allocator.end) {
         core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
                   fmt::format("InitBuffer takes {} x {} bytes, which makes {} in all, but the TBufPool has {}", count,
                               bytes, total - allocator.start, allocator.end - allocator.start),
-                  list_buffers(allocator));
+                  list_buffers(allocator, memory));
     }
-    if (total > core.ub_bytes()) {
+    if (total > capacity_of(memory, *core.chip().family)) {
         core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
-                  fmt::format("InitBuffer takes {} x {} bytes, which makes {} in all, but the UB of {} has {}", count,
-                              bytes, total, core.chip().name, core.ub_bytes()),
-                  list_buffers(allocator));
+                  fmt::format("InitBuffer takes {} x {} bytes, which makes {} in all, but the {} of {} has {}", count,
+                              bytes, total, bare_name_of(memory), core.chip().name, capacity_of(memory, *core.chip().family)),
+                  list_buffers(allocator, memory));
     }
     if (allocator.buffer_count + count > allocator.most_buffers) {
         core.fail(
@@ -64,20 +105,20 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
 
     abi::Buffer* first = allocator.buffers + allocator.buffer_count;
     for (abi::Buffer* buffer = first; buffer < first + count; ++buffer) {
-        *buffer = {.data = core.ub() + allocator.used_bytes,
+        *buffer = {.data = core.memories.open(memory) + next,
                    .made_at = core.site(),
                    .touched_at = core.site(),
                    .bytes = static_cast<std::uint32_t>(bytes),
-                   .direct_bytes = core.scalar_access_is_observed() ? 0 : static_cast<std::uint32_t>(bytes),
-                   .position = position,
+                   .direct_bytes = direct_bytes(core, memory, bytes),
+.position = position, .memory = memory,
                    .state = state,
                    .fresh_bytes = static_cast<std::uint32_t>(bytes),
                    .gate = gate_for(core, allocator.buffer_count + (buffer - first))};
-        allocator.used_bytes += buffer->bytes;
+        next += buffer->bytes;
         if (core.observed()) show_buffer(core, Opcode::InitBuffer, Pipe::Scalar, *buffer);
     }
     allocator.buffer_count += count;
-    core.use_ub(total);
+    core.memories.use(memory, total);
     return first;
 }
 
@@ -88,16 +129,26 @@ void drain_events(Core& core) {
 }
 
 void empty(Core& core, abi::Allocator& allocator) {
-    allocator.used_bytes = allocator.buffer_count = 0;
-    allocator.end = core.ub_bytes();
+    std::ranges::fill(allocator.next, 0);
+    allocator.buffer_count = 0;
     allocator.most_buffers = abi::kMostBuffers;
     drain_events(core);
 }
 
+void fill_queue(Core& core, abi::Allocator& allocator, abi::Queue& queue, std::uint8_t count, std::uint32_t bytes) {
+    queue.buffers = allocate(core, allocator, queue.position, abi::BufferState::Free, count, bytes);
+    queue.buffer_count = count;
+    queue.next_buffer = queue.head = queue.length = 0;
+}
+
 }  // namespace
 
+std::uint32_t allocated_bytes(const Core& core, Memory memory) {
+    return core.registers.allocator != nullptr ? core.registers.allocator->next[static_cast<unsigned>(memory)] : 0;
+}
+
 abi::LocalRef unallocated_ub(const Core& core) {
-    const std::uint32_t used = core.registers.allocator != nullptr ? core.registers.allocator->used_bytes : 0;
+    const std::uint32_t used = allocated_bytes(core, Memory::Ub);
     const std::uint32_t bytes = core.ub_bytes() - used;
     return {.data = core.ub() + used,
             .bytes = bytes,
@@ -147,24 +198,26 @@ void close_pipe(void* pipe, bool with_barrier) {
 
 void* current_pipe() { return Core::running().registers.pipe; }
 
-void init_pool(Allocator& parent, Allocator& pool, std::uint32_t bytes, std::uint16_t most_buffers,
+void init_pool(Allocator& parent, Allocator& pool, Memory memory, std::uint32_t bytes, std::uint16_t most_buffers,
                const Allocator* shared) {
     Core& core = Core::enter(FOOTHILL_CALLER);
-    const std::uint32_t start = shared != nullptr ? shared->start : parent.used_bytes;
-    const std::uint32_t room = (shared != nullptr ? shared->end : parent.end) - start;
+    const std::uint32_t start = shared != nullptr ? shared->start : device::next_address(parent, memory);
+    const std::uint32_t parent_end = parent.is_pool ? parent.end : device::capacity_of(memory, *core.chip().family);
+    const std::uint32_t room = (shared != nullptr ? shared->end : parent_end) - start;
     const std::uint64_t rounded = device::round_up(bytes, kBlockBytes);
     if (rounded > room) {
         core.fail(device::Failure::Exception, FindingKind::UbCapacityExceeded,
                   fmt::format("InitBufPool takes {} bytes, but {} {}", rounded,
                               shared != nullptr ? "the pool that it shares has" : "the bytes left are", room),
-                  device::list_buffers(parent));
+                  device::list_buffers(parent, memory));
     }
-    pool.start = pool.used_bytes = start;
+    pool.memory = memory;
+    pool.start = device::next_address(pool, memory) = start;
     pool.end = start + static_cast<std::uint32_t>(rounded);
     pool.buffer_count = 0;
     pool.most_buffers = std::min<std::uint16_t>(most_buffers, kMostBuffers);
     pool.is_pool = true;
-    if (shared == nullptr) parent.used_bytes = pool.end;
+    if (shared == nullptr) device::next_address(parent, memory) = pool.end;
 }
 
 void reset_pool(Allocator& pool) {
@@ -172,16 +225,13 @@ void reset_pool(Allocator& pool) {
     for (Buffer* buffer = pool.buffers; buffer < pool.buffers + pool.buffer_count; ++buffer) {
         core.registers.events.taken(buffer->event_route) &= ~std::exchange(buffer->event_bit, 0);
     }
-    pool.used_bytes = pool.start;
+    device::next_address(pool, pool.memory) = pool.start;
     pool.buffer_count = 0;
     core.issue({.opcode = Opcode::PipeBarrier, .pipe = Pipe::All, .site = core.site()});
 }
 
 void init_queue(Allocator& allocator, Queue& queue, std::uint8_t count, std::uint32_t bytes) {
-    queue.buffers =
-        device::allocate(Core::enter(FOOTHILL_CALLER), allocator, queue.position, BufferState::Free, count, bytes);
-    queue.buffer_count = count;
-    queue.next_buffer = queue.head = queue.length = 0;
+    device::fill_queue(Core::enter(FOOTHILL_CALLER), allocator, queue, count, bytes);
 }
 
 Buffer& init_buffer(Allocator& allocator, Position position, std::uint32_t bytes) {
@@ -199,24 +249,19 @@ LocalRef stack_buffer() {
 LocalRef tensor_at(std::uint64_t address) { return device::ub_from(Core::enter(FOOTHILL_CALLER), address); }
 
 LocalRef fixed_tensor(Position position, std::uint32_t address, std::uint32_t bytes) {
-    Core& core = Core::enter(FOOTHILL_CALLER);
-    if (position < Position::VecIn || position > Position::VecCalc) {
-        core.fail(device::Failure::Exception, FindingKind::ApiUnsupportedOnChip,
-                  fmt::format("Foothill does not support a LocalTensor at position {}", device::name_of(position)));
-    }
-    const std::uint64_t end = address + device::round_up(bytes, kBlockBytes);
-    if (end > core.ub_bytes()) {
-        core.fail(device::Failure::Exception, FindingKind::UbCapacityExceeded,
-                  fmt::format("the LocalTensor ends at address {}, but the UB of {} has {} bytes", end,
-                              core.chip().name, core.ub_bytes()));
-    }
-    core.use_ub(end);
-    return {.data = core.ub() + address,
-            .bytes = bytes,
-            .direct_bytes = core.scalar_access_is_observed() ? 0 : bytes,
-            .capacity = static_cast<std::uint32_t>(end - address),
-            .position = position,
-            .gate = device::gate_for(core)};
+    return device::tensor_at_address(Core::enter(FOOTHILL_CALLER), position, address, bytes);
+}
+
+void cube::init_queue(Allocator& allocator, Queue& queue, std::uint8_t count, std::uint32_t bytes) {
+    device::fill_queue(Core::enter(FOOTHILL_CALLER), allocator, queue, count, bytes);
+}
+
+Buffer& cube::init_buffer(Allocator& allocator, Position position, std::uint32_t bytes) {
+    return *device::allocate(Core::enter(FOOTHILL_CALLER), allocator, position, BufferState::Plain, 1, bytes);
+}
+
+LocalRef cube::fixed_tensor(Position position, std::uint32_t address, std::uint32_t bytes) {
+    return device::tensor_at_address(Core::enter(FOOTHILL_CALLER), position, address, bytes);
 }
 
 }  // namespace foothill::abi

@@ -4,6 +4,9 @@
 
 namespace foothill::device {
 
+/// What the current TPipe has handed out of a memory.
+std::uint32_t allocated_bytes(const Core& core, Memory memory);
+
 /// The UB that the current TPipe has not handed out. Whoever writes there calls Core::use_ub.
 abi::LocalRef unallocated_ub(const Core& core);
 

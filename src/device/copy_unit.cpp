@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "device/atomics.h"
-#include "device/limits.h"
+#include "device/cube_unit.h"
 
 namespace foothill::device {
 namespace {
@@ -81,7 +81,7 @@ void expect_more(Core& core, const Window& window, const std::uint8_t* address, 
 
 /// A dry run still moves small arguments, which often hold counts and offsets.
 bool is_skipped(const Core& core, const Window* window) {
-    return core.is_dry() &&
+    return core.block.launch->dry &&
            (window == nullptr || window->argument == nullptr || window->argument->bytes > kLargestInDryRun);
 }
 
@@ -110,6 +110,23 @@ void execute(Core& core, const Instruction& instruction, const abi::CopyCall& ca
         copy(to + call.padding.left_bytes, src.base + burst * src.row_stride, nullptr, src.row_bytes, nullptr);
         if (dst.row_bytes != src.row_bytes) pad_burst(core, to, dst.row_bytes, src.row_bytes, call);
     }
+}
+
+Memory memory_of(const abi::CopyOperand& operand) {
+    return operand.local != nullptr ? operand.local->memory : Memory::Workspace;
+}
+
+/// Fails the launch if the chip has no such path.
+Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
+    const auto is_near_global = [](Memory memory) { return memory == Memory::Ub || memory == Memory::L1; };
+    if (from == Memory::Workspace && is_near_global(to)) return Pipe::Mte2;
+    if ((to == Memory::Workspace && is_near_global(from)) || (from == Memory::Ub && to == Memory::L1)) return Pipe::Mte3;
+    if (from == Memory::Ub && to == Memory::Ub) return Pipe::Vector;
+    if (from == Memory::L1 && to == Memory::FixpipeTable) return Pipe::Fix;
+    if (from == Memory::L1 && (to == Memory::BiasTable || (to == Memory::Ub && !core.chip().family->split_cores))) return Pipe::Mte1;
+    core.fail(Failure::Exception, FindingKind::WrongQueuePosition,
+              fmt::format("{} in this form has no path from {} to {} on {}", name_of(opcode), name_of(from), name_of(to),
+                          core.chip().family->name));
 }
 
 /// The common call: one burst of whole blocks between the two memories, within bounds.
@@ -146,7 +163,20 @@ bool run_plain(Core& core, const abi::CopyCall& call) {
 
 }  // namespace
 
+bool takes_part_in_copy(Core& core, Opcode opcode, Memory from, Memory to) {
+    const bool needs_ub = from == Memory::Ub || to == Memory::Ub;
+    if (from <= Memory::Ub && to <= Memory::Ub) return core.info.kind != abi::CoreKind::Cube || !needs_ub;
+    if (core.registers.drives_cube) return true;
+    if (needs_ub && core.info.kind == abi::CoreKind::Vector) {
+        core.fail(Failure::Timeout, FindingKind::WrongQueuePosition,
+                  fmt::format("{} from UB to L1 is a request to the cube core, and needs REGIST_MATMUL_OBJ first", name_of(opcode)));
+    }
+    return has_cube(core, opcode) && (core.info.kind != abi::CoreKind::Cube || !needs_ub);
+}
+
 void run_copy(Core& core, const abi::CopyCall& call) {
+    const Pipe pipe = pipe_between(core, call.opcode, memory_of(call.src), memory_of(call.dst));
+    if (!takes_part_in_copy(core, call.opcode, memory_of(call.src), memory_of(call.dst))) return;
     if (call.bursts > kMostBursts) [[unlikely]] {
         abi::CopyCall narrowed = call;
         narrowed.bursts &= kMostBursts;
@@ -165,7 +195,6 @@ void run_copy(Core& core, const abi::CopyCall& call) {
         bytes -= bytes % kBlockBytes;
     }
 
-    const Pipe pipe = call.src.global != nullptr ? Pipe::Mte2 : call.dst.global != nullptr ? Pipe::Mte3 : Pipe::Vector;
     const std::uint64_t cut_from = bytes != call.burst_bytes ? call.burst_bytes : 0;
     if (bytes == 0 || call.bursts == 0) {
         return core.issue({.opcode = call.opcode, .pipe = pipe, .site = core.site(), .cut_from = cut_from});
@@ -183,7 +212,7 @@ void run_copy(Core& core, const abi::CopyCall& call) {
                             .writes = only(dst),
                             .reads = only(src)};
     if (dst.row_bytes != src.row_bytes) instruction.links = links;
-    if (pipe == Pipe::Mte3) {
+    if (call.dst.global != nullptr) {
         core.note_progress();
         if (core.registers.atomic.operation != abi::Atomic::None) return copy_atomically(core, instruction);
     } else if (pipe == Pipe::Mte2 && src.window->argument != nullptr &&

@@ -14,26 +14,15 @@ struct BlockFailed {};
 /// Why the block jumped back to its start. A crash arrives as 1.
 enum Jump { Crashed = 1, Cancelled, TimedOut };
 
-std::size_t largest_ub() {
-    std::size_t bytes = 0;
-    for (const chip::Chip& chip : chip::all_chips()) bytes = std::max<std::size_t>(bytes, chip.family->ub_bytes);
-    return bytes;
-}
-
 }  // namespace
 
 constinit thread_local Core* Core::running_ = nullptr;
 
-int error_code(const chip::Chip& chip, Failure failure) {
-    if (chip.family->split_cores) return failure == Failure::Timeout ? 507034 : 507035;
-    return failure == Failure::Timeout ? 507014 : 507015;
-}
-
-Core::Core() : ub_(largest_ub()), ub_used_(ub_.size()) {}
-
 void Core::start(const Launch& launch, const AddressMap& addresses, Signals& signals, std::uint32_t index) {
     block = {&launch, index};
-    info = {index, launch.blocks, launch.tiling_key, launch.system_workspace, launch.user_workspace};
+    const Place place = launch.place_of(index);
+    is_cube_ = place.kind == abi::CoreKind::Cube;
+    info = {place.kind, place.group, launch.blocks, place.sub_block, is_cube_ ? 1 : launch.mix.vector, launch.tiling_key, launch.system_workspace, launch.user_workspace};
     addresses_ = &addresses;
     signals_ = &signals;
     has_turn_ = false;
@@ -68,8 +57,7 @@ void Core::run_block() noexcept {
     prefetcher = {};
     deferred.discard();
     // A dry run computes nothing, and zeros do the least harm as counts and offsets.
-    std::memset(ub_.data(), is_dry_ ? 0 : kGarbage, is_dry_ ? ub_.size() : ub_used_);
-    ub_used_ = is_dry_ ? ub_.size() : 0;
+    memories.refill(is_dry());
     scalar_access_is_observed_ = false;
     for (Observer* observer : launch.observers) {
         observers_.push_back(observer->watch(block));
@@ -77,10 +65,14 @@ void Core::run_block() noexcept {
     }
     if (observed()) gates.reset(launch.arguments.size());
 
+    std::vector<void*> cube_parameters;
+    if (is_cube_ && launch.cube_code != nullptr) (cube_parameters = launch.parameters).back() = launch.cube_code;
+    parameters_ = cube_parameters.empty() ? launch.parameters : cube_parameters;
+
     switch (sigsetjmp(trap_target_.jump, 0)) {
         case 0:
             try {
-                launch.entry(launch.parameters.data());
+                (is_cube_ && launch.cube_entry != nullptr ? launch.cube_entry : launch.entry)(parameters_.data());
                 close_gates();
                 for (const auto& observer : observers_) observer->finish(registers);
             } catch (const BlockFailed&) {
@@ -96,11 +88,12 @@ void Core::run_block() noexcept {
                                  "waits for a value that no core writes (FOOTHILL_TIMEOUT sets the seconds)",
                                  launch.block_seconds),
                  .sites = {site_},
-                 .code = error_code(chip(), Failure::Timeout)});
+                 .code = error_code(launch, Failure::Timeout)});
             break;
         default: break;
     }
     observers_.clear();
+    kept.reset();
 }
 
 void Core::pause(Status status) {
@@ -135,7 +128,7 @@ void Core::on_tick(const void* address, unsigned ticks) {
     if (core == nullptr) return;
     core->ticks_ += ticks;
     // The kernel's own code holds no locks, so it can be left at any instruction. Ours waits for the next API call.
-    if (!core->addresses_->kernel_image().holds(address)) {
+    if (!core->addresses_->is_in_kernel(address)) {
         core->tick_pending_ = 1;
         return;
     }
@@ -155,8 +148,25 @@ void Core::attend_to_tick() {
 void Core::fail(Failure failure, FindingKind kind, std::string message, std::vector<RelatedSite> related) {
     const Site buffer = related.empty() ? nullptr : related.front().site;
     block.reports.push_back(
-        {kind, Severity::Error, std::move(message), {site_}, std::move(related), error_code(chip(), failure), buffer});
+        {kind, Severity::Error, std::move(message), {site_}, std::move(related), error_code(*block.launch, failure), buffer});
     throw BlockFailed{};
+}
+
+bool Core::passes_over(const Instruction& instruction) {
+    if (!moves_data(instruction.opcode)) return false;
+    const auto is_in_ub = [](const Region& region) {
+        return region.space == Space::Local && region.tensor->memory == Memory::Ub;
+    };
+    if (instruction.pipe != Pipe::Vector && std::ranges::none_of(instruction.writes, is_in_ub) &&
+        std::ranges::none_of(instruction.reads, is_in_ub))
+        return false;
+    if (block.launch->mix.vector == 0) {
+        block.report(FindingKind::ApiUnsupportedOnChip, Severity::Error, instruction.site, [&] {
+            return fmt::format("{} does nothing: it needs UB, and the kernel's type starts only cube cores",
+                               name_of(instruction.opcode));
+        });
+    }
+    return true;
 }
 
 void Core::close_gates() {
@@ -198,8 +208,8 @@ bool Core::is_kernels_own(const void* address) const {
         return address >= first && address < first + count;
     };
     const Launch& launch = *block.launch;
-    return fiber_.stack().is_near(address) || addresses_->kernel_image().holds(address) || is_in(&info, 1) ||
-           is_in(launch.parameters.data(), launch.parameters.size()) ||
+    return fiber_.stack().is_near(address) || addresses_->is_in_kernel(address) || is_in(&info, 1) ||
+           is_in(parameters_.data(), parameters_.size()) ||
            std::ranges::any_of(launch.parameter_values,
                                [&](Interval value) { return is_in(value.begin, value.bytes()); }) ||
            std::ranges::any_of(shapes, [&](const std::string& shape) { return is_in(shape.data(), shape.size()); });

@@ -12,8 +12,10 @@
 
 #include "device/address_map.h"
 #include "device/block.h"
+#include "device/cube_registers.h"
 #include "device/deferred_work.h"
 #include "device/fiber.h"
+#include "device/local_memory.h"
 #include "device/observer.h"
 #include "device/plain_step.h"
 #include "device/prefetcher.h"
@@ -64,11 +66,14 @@ struct Registers {
     void* pipe = nullptr;
     const abi::Allocator* allocator = nullptr;
     Events events;
+    CubeRegisters cube;
+    /// Whether this vector core has been handed its block's cube core.
+    bool drives_cube = false;
 };
 
 /// Whether the first `bytes` of a tensor are aligned for the vector and copy units, and lie within its buffer.
 inline bool plainly_holds(const abi::LocalRef& tensor, std::uint64_t bytes) {
-    return reinterpret_cast<std::uintptr_t>(tensor.data) % kBlockBytes == 0 &&
+    return reinterpret_cast<std::uintptr_t>(tensor.data) % kBlockBytes == 0 && tensor.memory == Memory::Ub &&
            static_cast<std::uint32_t>(tensor.offset) + bytes <= tensor.capacity;
 }
 
@@ -76,8 +81,6 @@ class Core {
 public:
     /// Why resume returned.
     enum class Status : std::uint8_t { Ended, Preempted, Polling, Waiting, WantsTurn };
-
-    Core();
 
     // For the scheduler.
 
@@ -110,7 +113,7 @@ public:
         if (observed()) show(instruction);
     }
     /// Whether a call that is plainly within bounds may go without `issue`. It is still shown to any observers.
-    [[nodiscard]] bool may_skip_issue() const { return tick_pending_ == 0; }
+    [[nodiscard]] bool may_skip_issue() const { return tick_pending_ == 0 && !is_cube_; }
     /// Whether such calls may even be put off, as the kernel cannot see UB by itself.
     [[nodiscard]] bool defers_work() const { return defers_work_; }
     /// Checks and shows one element's access, and opens the gate, if there is one, as far as the observers allow.
@@ -161,26 +164,30 @@ public:
         if (!scalar_access_is_observed_ || window.argument == nullptr) return nullptr;
         return gates.of_argument(window.argument - block.launch->arguments.data());
     }
-    [[nodiscard]] bool is_near_ub(const void* address) const { return ub_.is_near(address); }
+    [[nodiscard]] bool is_near_ub(const void* address) const { return memories.ub().is_near(address); }
     /// Whether the address is on the kernel's stack, in its binary, or in what the library lends it.
     [[nodiscard]] bool is_kernels_own(const void* address) const;
-    [[nodiscard]] bool is_dry() const { return is_dry_; }
+    /// Whether vector calls skip their work. A cube core passes over them, as the device's library does.
+    [[nodiscard]] bool is_dry() const { return is_dry_ || is_cube_; }
 
     /// Notes that UB up to this offset may be written, so that the next block does not see what this one left.
-    void use_ub(std::uint64_t end) { ub_used_ = std::max(ub_used_, end); }
+    void use_ub(std::uint64_t end) { memories.use(Memory::Ub, end); }
 
     [[nodiscard]] Site site() const { return site_; }
     [[nodiscard]] bool observed() const { return !observers_.empty(); }
     [[nodiscard]] std::span<const std::unique_ptr<BlockObserver>> observers() const { return observers_; }
     [[nodiscard]] bool scalar_access_is_observed() const { return scalar_access_is_observed_; }
     [[nodiscard]] const chip::Chip& chip() const { return *block.launch->chip; }
-    [[nodiscard]] std::uint8_t* ub() const { return ub_.data(); }
+    [[nodiscard]] std::uint8_t* ub() const { return ub_; }
     [[nodiscard]] std::uint32_t ub_bytes() const { return ub_bytes_; }
 
     const simd::Loops& loops = simd::best_loops();
     Block block;
     abi::BlockInfo info{};
+    LocalMemories memories;
     Registers registers;
+    /// What the Matmul API keeps for the block.
+    std::shared_ptr<void> kept;
     std::map<std::uint64_t, Rounds> rounds;
     std::deque<std::string> shapes;
     ScalarGates gates;
@@ -202,7 +209,7 @@ private:
         if (region.space == Space::Local) {
             const std::int64_t offset = region.tensor->offset + (region.base - region.tensor->data);
             const bool aligned = (reinterpret_cast<std::uintptr_t>(region.base) & (region.alignment - 1U)) == 0;
-            if (!aligned || offset < 0 || offset + region.extent > region.tensor->capacity) [[unlikely]] {
+            if (!aligned || offset < 0 || offset + region.extent > region.tensor->capacity || region.tensor->memory != Memory::Ub) [[unlikely]] {
                 check_local(instruction, region, access);
             }
         } else if (region.space == Space::Global && !region.window->allocation.holds(region.base, region.extent)) {
@@ -217,7 +224,10 @@ private:
     void run_block() noexcept;
     void pause(Status status);
     void attend_to_tick();
+    bool passes_over(const Instruction& instruction);
     void notify(const Instruction& instruction) {
+        if (is_cube_ && passes_over(instruction)) [[unlikely]]
+            return;
         for (const auto& observer : observers_) observer->observe(instruction);
     }
 
@@ -226,6 +236,7 @@ private:
     Site site_ = nullptr;
     const AddressMap* addresses_ = nullptr;
     Signals* signals_ = nullptr;
+    std::span<void* const> parameters_;
     const Wait* awaited_ = nullptr;
     bool has_turn_ = false;
     std::uint32_t polls_ = 0;
@@ -236,15 +247,15 @@ private:
     bool scalar_access_is_observed_ = false;
     bool defers_work_ = false;
     bool is_dry_ = false;
+    bool is_cube_ = false;
     std::uint32_t dry_writes_ = 0;
     Status status_ = Status::Ended;
     std::atomic<bool> cancelled_{false};
     std::atomic<std::uint64_t> ticks_{0};
     std::uint64_t slice_end_ = 0;
 
-    GuardedMemory ub_;
+    std::uint8_t* const ub_ = memories.ub().data();
     std::uint32_t ub_bytes_ = 0;
-    std::uint64_t ub_used_;
     Window other_window_;
     Fiber fiber_;
     TrapTarget trap_target_{};

@@ -38,7 +38,7 @@ struct Region {
     /// Whether `mask` leaves out lanes within a row.
     bool sparse = false;
     /// What `base` must be a multiple of, in local memory.
-    std::uint8_t alignment = kBlockBytes;
+    std::uint16_t alignment = kBlockBytes;
     std::uint32_t rows = 0;
     /// A host address, for local memory too.
     std::uint8_t* base = nullptr;
@@ -148,6 +148,9 @@ struct Link {
     std::uint64_t elements = 0;
     /// A side of a computed link that has no bytes is a single bit: this one of its byte.
     std::uint8_t bit = 0;
+    /// A mixed link may lead to several places, evenly spaced.
+    std::uint32_t copies = 1;
+    std::uint64_t to_stride = 0;
 };
 
 using LinkSink = FunctionRef<void(const Link&)>;
@@ -157,6 +160,16 @@ struct Event {
     abi::Route route{};
     /// Negative if the instruction needs none.
     std::int8_t id = -1;
+};
+
+/// The Matmul API's flags have the ids from this one to twice as much, so that they never meet a kernel's own. It may
+/// leave some of them set.
+constexpr std::int8_t kFirstLibraryEvent = 8;
+
+struct MatrixShape {
+    std::uint32_t m = 0;
+    std::uint32_t n = 0;
+    std::uint32_t k = 0;
 };
 
 /// One side of a meeting of cores. A round of a channel is over when all who take part have arrived in it.
@@ -193,17 +206,31 @@ struct Instruction {
     abi::Atomic atomic = abi::Atomic::None;
     /// A mask's count of lanes, if that is none or more than a repeat has.
     std::optional<std::uint32_t> lanes_asked;
-    /// For a copy to global memory: where its source's bytes are, if they are not yet in UB.
+    /// For a copy to global memory: the bytes that it writes, row after row, if its source does not hold them.
     const std::uint8_t* payload = nullptr;
+    /// For Mmad, whose first source has the operands' type: the lengths, and whether floats are taken as HF32.
+    MatrixShape product;
+    bool shortens = false;
+    /// If not 0, Mmad and Fixpipe wait for each other fractal by fractal, with no flag. 3 marks the last of a sum.
+    std::uint8_t unit_flag = 0;
 };
 
 inline std::span<const Region> only(const Region& region) { return {&region, 1}; }
 
+/// Where the bytes are that a copy to global memory is about to write to one of its rows.
+inline const std::uint8_t* written_row(const Instruction& copy, std::uint64_t row) {
+    return copy.payload != nullptr ? copy.payload + row * copy.writes[0].row_bytes
+                                   : copy.reads[0].base + row * copy.reads[0].row_stride;
+}
+
 std::string_view name_of(Opcode opcode);
 std::string_view name_of(Pipe pipe);
 std::string_view name_of(abi::Position position);
+std::string_view name_of(abi::Memory memory);
 
 /// Whether the instruction reads its sources and writes its destination, unlike synchronisation and queue ones.
 constexpr bool moves_data(Opcode opcode) { return opcode < Opcode::SetFlag; }
+constexpr bool is_cube(Opcode opcode) { return opcode >= Opcode::LoadData && opcode <= Opcode::Matmul; }
+constexpr bool is_high_level(Opcode opcode) { return opcode > Opcode::Matmul; }
 
 }  // namespace foothill::device

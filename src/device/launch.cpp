@@ -1,5 +1,7 @@
 #include "device/launch.h"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -35,7 +37,7 @@ public:
                         .message = report.message,
                         .where = where,
                         .op = block.launch->op,
-                        .core = static_cast<int>(block.index),
+                        .core = static_cast<int>(block.launch->place_of(block.index).number),
                         .cores = 1,
                         .code = report.code};
         if (const std::size_t at = finding.message.find(kBufferName); at != std::string::npos)
@@ -75,6 +77,30 @@ private:
 
 }  // namespace
 
+Place Launch::place_of(std::uint32_t core) const {
+    const std::uint32_t group = core / cores_in_block();
+    if (!chip->family->split_cores) return {abi::CoreKind::Unified, group, 0, group};
+    if (core % cores_in_block() < mix.cube) return {abi::CoreKind::Cube, group, 0, group};
+    const std::uint32_t sub_block = core % cores_in_block() - mix.cube;
+    return {abi::CoreKind::Vector, group, sub_block, group * mix.vector + sub_block};
+}
+
+std::string Launch::name_of_core(std::uint32_t core) const {
+    const Place place = place_of(core);
+    const char* kind = cores_in_block() == 1 ? "" : place.kind == abi::CoreKind::Cube ? "cube " : "vector ";
+    return fmt::format("{}core {}", kind, place.number);
+}
+
+int error_code(const chip::Chip& chip, Failure failure) {
+    if (chip.family->split_cores) return failure == Failure::Timeout ? 507034 : 507035;
+    return failure == Failure::Timeout ? 507014 : 507015;
+}
+
+int error_code(const Launch& launch, Failure failure) {
+    if (launch.mix.cube == 0) return error_code(*launch.chip, failure);
+    return failure == Failure::Timeout ? 507014 : 507015;
+}
+
 Outcome run(const Launch& launch) {
     // Never destroyed: a stream may be in a launch when the process exits.
     static auto* const idle_cores = new std::vector<std::unique_ptr<Core>>;
@@ -82,7 +108,7 @@ Outcome run(const Launch& launch) {
     const std::lock_guard lock(*turn);
 
     Scheduler scheduler(launch, *idle_cores);
-    share_work(std::min({launch.threads, launch.blocks, launch.chip->vector_capable_cores()}),
+    share_work(std::min({launch.threads, launch.cores(), launch.chip->vector_capable_cores()}),
                [&] { scheduler.work(); });
 
     Outcome outcome;

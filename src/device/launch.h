@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "chip/chip.h"
+#include "foothill/kernel_abi.h"
 #include "support/finding.h"
 #include "support/interval_set.h"
 
@@ -32,12 +33,26 @@ struct Argument {
 constexpr std::uint32_t kMostBlocks = 65535;
 constexpr double kDefaultBlockSeconds = 20;
 
+/// One of a launch's cores.
+struct Place {
+    abi::CoreKind kind;
+    /// The logical block, and its place among that block's cores of its kind.
+    std::uint32_t group;
+    std::uint32_t sub_block;
+    /// What GetBlockIdx gives.
+    std::uint32_t number;
+};
+
 struct Launch {
     std::string op;
     const chip::Chip* chip = nullptr;
     void (*entry)(void* const* parameters) = nullptr;
     /// An address in the kernel's binary, if `entry` is in another.
     const void* kernel_code = nullptr;
+    /// What a cube core runs, if that was compiled apart. A direct launch's last parameter is then `cube_code`.
+    void (*cube_entry)(void* const* parameters) = nullptr;
+    void* cube_code = nullptr;
+    abi::CoreMix mix{0, 1};
     /// False if the kernel reaches local memory and writes global memory only through instructions.
     bool has_scalar_access = true;
     std::vector<void*> parameters;
@@ -56,6 +71,16 @@ struct Launch {
     bool auto_sync = true;
     /// Keeps addresses and ordering, and skips arithmetic and large copies.
     bool dry = false;
+
+    [[nodiscard]] unsigned cores_in_block() const { return mix.cube + mix.vector; }
+    /// Cores are counted block by block, each block's cube core first.
+    [[nodiscard]] std::uint32_t cores() const { return blocks * cores_in_block(); }
+    [[nodiscard]] unsigned blocks_at_once() const {
+        return mix.cube > 0 ? chip->cube_cores : chip->vector_capable_cores();
+    }
+    [[nodiscard]] Place place_of(std::uint32_t core) const;
+    /// "core 3", or where there are two kinds "vector core 3".
+    [[nodiscard]] std::string name_of_core(std::uint32_t core) const;
 };
 
 struct Outcome {
@@ -74,5 +99,6 @@ Outcome run(const Launch& launch);
 enum class Failure : std::uint8_t { Exception, Timeout };
 
 int error_code(const chip::Chip& chip, Failure failure);
+int error_code(const Launch& launch, Failure failure);
 
 }  // namespace foothill::device

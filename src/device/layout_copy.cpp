@@ -1,6 +1,6 @@
-// Copies that change the layout. As in the device's library, each is a series of plain ones.
+// Copies that change the layout. As in the device's library, each is a series of plain ones, unless it fills L1.
 #include "device/copy_unit.h"
-#include "device/limits.h"
+#include "device/cube_unit.h"
 
 namespace foothill::abi {
 namespace {
@@ -42,10 +42,36 @@ std::vector<std::uint64_t> slice_starts(Core& core, DType type, const Slice* sli
     return starts;
 }
 
+void copy_fractal_to_l1(Core& core, const FractalCopy& call, Spot rows) {
+    constexpr std::uint32_t kMostRows = 16384;
+    constexpr std::uint32_t kMostMatrices = 4095;
+    const Memory from = rows.local != nullptr ? rows.local->memory : Memory::Workspace;
+    require_memory(core, call.opcode, "source", rows, {Memory::Workspace, Memory::Ub});
+    require_memory(core, call.opcode, "destination", {call.local}, {Memory::L1});
+    if (!takes_part_in_copy(core, call.opcode, from, Memory::L1) || call.rows == 0 || call.row_bytes == 0) return;
+    require_at_most(core, call.opcode, "an ndNum", call.matrices, from == Memory::Ub ? 1 : kMostMatrices);
+    require_at_most(core, call.opcode, "an nValue", call.rows, kMostRows);
+    require_at_most(core, call.opcode, "a stride in L1",
+                    std::max(call.local_column_stride, call.local_row_stride) / kBlockBytes, kMostRows);
+    if (call.rows > 1 && call.local_row_stride == 0) refuse_parameter(core, call.opcode, "a dstNzNStride of 0");
+    for (std::uint64_t matrix = 0; matrix < call.matrices; ++matrix) {
+        copy_to_columns(core, from == Memory::Ub ? Pipe::Mte3 : Pipe::Mte2,
+                        {call.type, Spot{call.local} + matrix * call.local_matrix_stride,
+                         rows + matrix * call.global_matrix_stride, call.rows, call.row_bytes, call.global_row_stride,
+                         call.local_column_stride, call.local_row_stride});
+    }
+}
+
 }  // namespace
+
+void copy_fractal_from_ub(const FractalCopy& call, const LocalRef& rows) {
+    copy_fractal_to_l1(Core::enter(FOOTHILL_CALLER), call, {&rows});
+}
 
 void copy_fractal(const FractalCopy& call) {
     Core& core = Core::enter(FOOTHILL_CALLER);
+    if (call.opcode == Opcode::DataCopy_Nd2Nz && call.local->memory != Memory::Ub)
+        return copy_fractal_to_l1(core, call, {nullptr, call.global});
     constexpr std::uint32_t kRowsAtOnce = 4095;
     const bool inwards = call.opcode == Opcode::DataCopy_Nd2Nz;
     for (std::uint64_t matrix = 0; matrix < call.matrices; ++matrix) {

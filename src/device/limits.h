@@ -23,4 +23,8 @@ inline void require_at_most(Core& core, Opcode opcode, std::string_view field, s
               fmt::format("{} does not have {} {}", core.chip().family->name, name_of(opcode), what));
 }
 
+[[noreturn]] inline void refuse_unsupported(Core& core, std::string_view what) {
+    core.fail(Failure::Exception, FindingKind::ApiUnsupportedOnChip, fmt::format("Foothill does not support {}", what));
+}
+
 }  // namespace foothill::device

@@ -27,16 +27,19 @@ public:
     /// As a flag that is set and waited for now.
     void join(Pipe from, Pipe to);
 
+    /// What the cube waits for by itself, before one of its instructions is issued.
+    void interlock(const Instruction& instruction);
+
     /// Follows an instruction that moves no data.
     void synchronise(const Instruction& instruction);
 
 private:
-    static constexpr std::size_t kPipes = 7;
+    static constexpr std::size_t kPipes = 8;
     static constexpr std::size_t kEventIds = 8;
     using Clock = std::array<std::uint64_t, kPipes>;
 
     /// Pipe::All has no clock, so the highest pipe takes its number.
-    static std::size_t index_of(Pipe pipe) { return std::min(static_cast<std::size_t>(pipe), kPipes - 1); }
+    static std::size_t index_of(Pipe pipe) { return static_cast<std::size_t>(pipe == Pipe::Fix ? Pipe::All : pipe); }
 
     const Clock& drained(Pipe pipe);
     void learn(Pipe pipe, const Clock& clock);
@@ -44,8 +47,8 @@ private:
 
     Clock issued_{};
     std::array<Clock, kPipes> known_{};
-    /// The queues' flags, then the kernel's own. Each is set before it is read.
-    std::array<Clock, 2 * kPipes * kPipes * kEventIds> flags_;
+    /// The queues' flags, the kernel's own, and the library's. Each is set before it is read.
+    std::array<Clock, 3 * kPipes * kPipes * kEventIds> flags_;
 };
 
 }  // namespace foothill::device

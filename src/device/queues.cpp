@@ -48,7 +48,7 @@ Event event_of(Route route, std::uint8_t bit) { return {route, static_cast<std::
                                              Route route) {
     if (buffer.event_bit != 0) [[unlikely]]
         release_event(core, buffer);
-    if (route != abi::route(Pipe::Vector, Pipe::Vector)) {
+    if (setter_of(route) != waiter_of(route)) {
         std::uint8_t& taken = core.registers.events.taken(route);
         const std::uint8_t before = taken;
         if (before == device::Events::kAllTaken) run_out_of_events(core, opcode, route);

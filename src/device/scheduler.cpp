@@ -51,8 +51,17 @@ void Scheduler::work() {
     changed_.notify_all();
 }
 
+/// A block's cores start together, and are free again when all of them have ended.
+bool Scheduler::has_room_for_next() const {
+    if (live_.size() < launch_.blocks_at_once() || started_ % launch_.cores_in_block() != 0) return true;
+    unsigned blocks = 0;
+    for (auto live = live_.begin(); live != live_.end(); ++blocks)
+        live = live_.lower_bound((live->first / launch_.cores_in_block() + 1) * launch_.cores_in_block());
+    return blocks < launch_.blocks_at_once();
+}
+
 Core* Scheduler::take_runnable() {
-    if (!first_failed_ && started_ < launch_.blocks && live_.size() < launch_.chip->vector_capable_cores()) {
+    if (!first_failed_ && started_ < launch_.cores() && has_room_for_next()) {
         if (idle_.empty()) idle_.push_back(std::make_unique<Core>());
         Core* core = idle_.back().get();
         live_[started_] = {std::move(idle_.back()), kSliceTicks};
@@ -77,7 +86,7 @@ unsigned Scheduler::next_slice(const Core& core) {
 void Scheduler::retire(Core& core) {
     const std::uint32_t index = core.block.index;
     if (ends_in_failure(core.block)) {
-        const bool timed_out = core.block.reports.back().code == error_code(*launch_.chip, Failure::Timeout) &&
+        const bool timed_out = core.block.reports.back().code == error_code(launch_, Failure::Timeout) &&
                                core.block.reports.back().kind == FindingKind::UncheckedIndexData;
         if (timed_out && first_failed_) {
             // It was probably polling for the block that failed.
@@ -122,8 +131,10 @@ void Scheduler::break_deadlock() {
 
 Report Scheduler::explain_deadlock(const Core& first) const {
     std::string cause;
-    if (launch_.blocks > launch_.chip->vector_capable_cores()) {
-        cause = fmt::format("{} runs only {} at once", launch_.chip->name, launch_.chip->vector_capable_cores());
+    if (launch_.blocks > launch_.blocks_at_once() && first.awaited().needs_all_blocks) {
+        cause = fmt::format("{} runs only {} at once", launch_.chip->name, launch_.blocks_at_once());
+    } else if (launch_.cores_in_block() > 1) {
+        cause = "every core has returned or is waiting";
     } else if (live_.size() == launch_.blocks) {
         cause = "every block is waiting, not all at this call";
     } else {
@@ -135,7 +146,7 @@ Report Scheduler::explain_deadlock(const Core& first) const {
     return {.kind = FindingKind::BarrierParticipantsMismatch,
             .message = fmt::format("{}, but {}", first.awaited().describe(), cause),
             .sites = {first.site()},
-            .code = error_code(*launch_.chip, Failure::Timeout)};
+            .code = error_code(launch_, Failure::Timeout)};
 }
 
 std::vector<Block> Scheduler::take_blocks() {

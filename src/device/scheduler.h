@@ -36,6 +36,7 @@ private:
         Core::Status status = Core::Status::Preempted;
     };
 
+    [[nodiscard]] bool has_room_for_next() const;
     Core* take_runnable();
     unsigned next_slice(const Core& core);
     void retire(Core& core);

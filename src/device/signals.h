@@ -22,6 +22,8 @@ struct Wait {
     std::uint32_t round;
     /// "SyncAll waits for all 8 blocks".
     FunctionRef<std::string()> describe;
+    /// Otherwise it waits for cores of its own block.
+    bool needs_all_blocks;
 
     [[nodiscard]] bool is_over() const { return rounds_over > round; }
 };

@@ -22,6 +22,7 @@ void foothillLog(int level, const char* subject, const char* file, unsigned line
     va_start(arguments, format);
     std::vsnprintf(text.data(), text.size(), format, arguments);
     va_end(arguments);
-    std::fprintf(to_stdout ? stdout : stderr, "[%s] %s:%u: %s: %s\n", kLevels.at(std::clamp(level, 0, 3)), file, line,
+    const std::string place = line > 0 ? std::string(file) + ":" + std::to_string(line) : file;
+    std::fprintf(to_stdout ? stdout : stderr, "[%s] %s: %s: %s\n", kLevels.at(std::clamp(level, 0, 3)), place.c_str(),
                  subject, text.data());
 }

@@ -39,7 +39,9 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
         case CoreMemType::L2: size = chip.l2_bytes; break;
         case CoreMemType::UB: size = chip.family->ub_bytes - reserved_ub_; break;
         case CoreMemType::HBM: size = chip.memory_bytes; break;
-        default: throw std::invalid_argument("Foothill does not support GetCoreMemSize for FB or BT");
+        case CoreMemType::FB: size = chip.family->fixpipe_table_bytes; break;
+        case CoreMemType::BT: size = chip.family->bias_table_bytes; break;
+        default: throw std::invalid_argument("GetCoreMemSize is given no kind of memory");
     }
 }
 

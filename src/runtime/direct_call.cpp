@@ -72,6 +72,9 @@ void DirectCall::run() {
                           .chip = chip,
                           .entry = entry,
                           .kernel_code = function,
+                          .cube_entry = cube_side != nullptr ? cube_side->entry : nullptr,
+                          .cube_code = cube_side != nullptr ? cube_side->function : nullptr,
+                          .mix = mix,
                           .blocks = blocks,
                           .tiling_key = tiling_key,
                           .threads = settings().threads,
@@ -89,7 +92,8 @@ void DirectCall::run() {
         pointer = extents.add(argument.name, pointer);
         if (index + workspace_from_end == arguments_.size() && pointer != nullptr) {
             launch.system_workspace = pointer;
-            launch.user_workspace = pointer += chip->family->system_workspace_bytes;
+            launch.user_workspace = pointer + chip->family->system_workspace_bytes;
+            if (!passes_whole_workspace) pointer = launch.user_workspace;
         }
     }
     launch.parameters.push_back(function);

@@ -6,6 +6,7 @@
 
 #include "chip/chip.h"
 #include "foothill/launch_bridge.h"
+#include "foothill/system_abi.h"
 
 namespace foothill::runtime {
 
@@ -21,11 +22,16 @@ public:
     const chip::Chip* chip = nullptr;
     void (*entry)(void* const* arguments) = nullptr;
     void* function = nullptr;
+    /// Null unless the cube core has a build of its own.
+    const abi::DirectKernel* cube_side = nullptr;
+    abi::CoreMix mix{0, 1};
     std::uint32_t blocks = 0;
     std::uint64_t tiling_key = 0;
     bool auto_sync = true;
     /// How many parameters from the end the workspace is, counting from 1; 0 if there is none.
     std::size_t workspace_from_end = 0;
+    /// Otherwise the kernel is passed only the part that follows the system's.
+    bool passes_whole_workspace = false;
 
 private:
     /// Enough for any argument's type.

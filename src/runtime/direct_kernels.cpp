@@ -1,15 +1,11 @@
 #include "runtime/direct_kernels.h"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
-
 #include <fstream>
 #include <map>
 #include <mutex>
 
 #include "builder/sealed_binary.h"
 #include "foothill/launch_bridge.h"
-#include "runtime/watching.h"
 #include "support/finding.h"
 #include "support/toolkit.h"
 
@@ -20,8 +16,8 @@ struct Binary {
     std::string chip;
     std::string_view bytes;
     builder::KernelRecipe recipe;
-    /// Null until it is loaded.
-    const abi::DirectKernel* const* kernels = nullptr;
+    /// Empty until it is loaded.
+    KernelSides sides;
 };
 
 struct Binaries {
@@ -42,14 +38,13 @@ void load(Binary& binary, const std::string& digest) {
     update_file(file, binary.bytes);
     binary.recipe = builder::read_kernel_recipe(file).value_or(builder::KernelRecipe{});
     const builder::RunnableKernel found = builder::runnable_kernel(file);
-    const fs::path chosen = build_to_run(found, binary.recipe.op, found.may_use_pointers);
-    if (void* library = ::dlopen(chosen.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-        binary.kernels = static_cast<const abi::DirectKernel* const*>(::dlsym(library, abi::kDirectKernelsSymbol));
-    }
-    if (binary.kernels == nullptr) {
-        throw OperatorError(FindingKind::OperatorNotFoundOrShadowed,
-                            fmt::format("cannot load the kernels of {}: {}", binary.recipe.op, ::dlerror()));
-    }
+    binary.sides = load_sides(found, binary.recipe.op, abi::kDirectKernelsSymbol, found.may_use_pointers);
+}
+
+const abi::DirectKernel* find_listed(const void* list, std::string_view identity) {
+    const abi::DirectKernel* kernel = list != nullptr ? *static_cast<const abi::DirectKernel* const*>(list) : nullptr;
+    while (kernel != nullptr && kernel->identity != identity) kernel = kernel->next;
+    return kernel;
 }
 
 bool is_being_debugged() {
@@ -64,7 +59,7 @@ bool is_being_debugged() {
 void load_early_for_debugger(Binary& binary, const std::string& digest) {
     static const bool debugged = is_being_debugged();
     try {
-        if (debugged && binary.kernels == nullptr) load(binary, digest);
+        if (debugged && binary.sides.vector == nullptr) load(binary, digest);
     } catch (const std::exception&) {
         // The first launch tries again, and has a caller to tell.
     }
@@ -75,10 +70,8 @@ void load_early_for_debugger(Binary& binary, const std::string& digest) {
 LoadedKernel load_direct_kernel(const std::string& digest, std::string_view identity) {
     const std::lock_guard lock(binaries().mutex);
     Binary& binary = binaries().by_digest.at(digest);
-    if (binary.kernels == nullptr) load(binary, digest);
-    const abi::DirectKernel* kernel = *binary.kernels;
-    while (kernel != nullptr && kernel->identity != identity) kernel = kernel->next;
-    return {kernel, chip::find_chip(binary.chip), binary.recipe};
+    if (binary.sides.vector == nullptr) load(binary, digest);
+    return {find_listed(binary.sides.vector, identity), find_listed(binary.sides.cube, identity), binary.sides, chip::find_chip(binary.chip), binary.recipe};
 }
 
 const chip::Chip* chip_of_direct_kernels() {

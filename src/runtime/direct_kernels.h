@@ -6,12 +6,16 @@
 #include "builder/recipe.h"
 #include "chip/chip.h"
 #include "foothill/system_abi.h"
+#include "runtime/kernel_sides.h"
 
 namespace foothill::runtime {
 
 struct LoadedKernel {
     /// Null if the file's device side does not have it.
     const abi::DirectKernel* code;
+    /// Null unless the cube core has a build of its own.
+    const abi::DirectKernel* cube_code;
+    const KernelSides& sides;
     const chip::Chip& built_for;
     const builder::KernelRecipe& recipe;
 };

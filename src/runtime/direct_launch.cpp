@@ -1,6 +1,7 @@
 // <<<>>>, aclrtlaunch_<kernel> and the CPU debugger's calls: checking a launch, and handing it to its stream.
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <utility>
 
 #include "builder/watched_build.h"
@@ -17,8 +18,8 @@ namespace {
 
 thread_local FoothillLaunch* this_threads_launch = nullptr;
 
-// What the CPU debugger's calls have set. Without SetKernelMode the device's choice for a vector kernel holds.
-std::atomic<KernelMode> debugging_mode{KernelMode::AIV_MODE};
+// What the CPU debugger's calls have set. Without SetKernelMode the device's choice for the kernel holds.
+std::atomic<std::optional<KernelMode>> debugging_mode;
 std::atomic<std::uint64_t> debugging_key{0};
 
 [[noreturn]] void refuse(FindingKind kind, const DirectCall& call, const std::string& why) {
@@ -48,10 +49,8 @@ void submit(DirectCall call, const FoothillLaunch& launch) {
         current_context()->stream(launch.stream)->submit([call = std::move(call)]() mutable { call.run(); });
         return;
     }
-    if (call.chip->family->split_cores && debugging_mode != KernelMode::AIV_MODE) {
-        refuse(
-            FindingKind::CallRefused, call,
-            "is run after SetKernelMode with AIC_MODE or MIX_MODE, which need a cube core; Foothill supports AIV_MODE");
+    if (const std::optional<KernelMode> mode = debugging_mode; mode && call.chip->family->split_cores) {
+        call.mix = mode == KernelMode::AIV_MODE ? abi::CoreMix{0, 1} : mode == KernelMode::AIC_MODE ? abi::CoreMix{1, 0} : abi::CoreMix{1, 2};
     }
     call.tiling_key = debugging_key;
     call.run();
@@ -105,7 +104,10 @@ void use_kernel(DirectCall& call, const LoadedKernel& kernel, const FoothillCall
     call.entry = kernel.code->entry;
     call.function = kernel.code->function;
     call.auto_sync = builder::has_auto_sync(kernel.recipe);
-    call.workspace_from_end = workspace_from_end(kernel.recipe);
+    call.cube_side = kernel.cube_code;
+    call.mix = kernel.sides.mix_on(*call.chip, kernel.code->mix);
+    call.passes_whole_workspace = kernel.code->workspace_from_end != 0;
+    call.workspace_from_end = call.passes_whole_workspace ? kernel.code->workspace_from_end : workspace_from_end(kernel.recipe);
 }
 
 }  // namespace
@@ -126,6 +128,7 @@ uint32_t foothillLaunchFunction(const char* chip, void (*entry)(void* const*), v
         choose_chip(made, chip::find_chip(chip));
         made.entry = entry;
         made.function = kernel;
+        made.mix = KernelSides{.inferred_mix = infer_mix(kernel, nullptr)}.mix_on(*made.chip, {});
     });
 }
 

@@ -135,14 +135,13 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
     const opdef::Signature& signature = op_->signature;
     device::Launch launch{.op = name(),
                           .chip = &op_->chip,
-                          .entry = kernel_->module->entry,
-                          .has_scalar_access = *kernel_->module->has_scalar_access,
                           .blocks = tiling_.blocks,
                           .tiling_key = tiling_.key,
                           .threads = settings().threads,
                           .block_seconds = settings().block_seconds,
                           .auto_sync = kernel_->auto_sync,
                           .dry = settings().dry};
+    kernel_->enter_in(launch);
     Staging staging(launch);
     staging.add_parameters(signature.inputs, inputs_, Role::Input);
     staging.add_parameters(signature.outputs, outputs_, Role::Output);

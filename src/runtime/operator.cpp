@@ -1,6 +1,5 @@
 #include "runtime/operator.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,22 +20,30 @@ Operator::Operator(const opdef::Definition& definition, const chip::Chip& chip, 
 
 const Operator::Kernel& Operator::kernel(std::size_t combination) const {
     const std::lock_guard lock(mutex_);
-    const auto load = [&](const fs::path& path) {
-        void* library = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-        if (const void* module = library != nullptr ? ::dlsym(library, abi::kKernelSymbol) : nullptr)
-            return static_cast<const abi::KernelModule*>(module);
-        throw OperatorError(FindingKind::OperatorNotFoundOrShadowed,
-                            fmt::format("cannot load the kernel of {}: {}", definition.name, ::dlerror()));
-    };
     Kernel& kernel = kernels_[{combination, is_checking(), is_profiling()}];
     if (kernel.module == nullptr) {
         const builder::RunnableKernel found = find_kernel_(combination);
-        kernel = {load(found.path), found.auto_sync};
+        const auto* plain = static_cast<const abi::KernelModule*>(load_export(found.path, definition.name, abi::kKernelSymbol));
+        kernel.sides = load_sides(found, definition.name, abi::kKernelSymbol, found.may_use_pointers || *plain->takes_addresses);
+        kernel.auto_sync = found.auto_sync;
         if (is_checking()) kernel.tiling_check = std::make_shared<TilingCheck>(definition, found.find_tiling_views);
-        kernel.module =
-            load(build_to_run(found, definition.name, found.may_use_pointers || *kernel.module->takes_addresses));
+        kernel.module = static_cast<const abi::KernelModule*>(kernel.sides.vector);
     }
     return kernel;
+}
+
+void Operator::Kernel::enter_in(device::Launch& launch) const {
+    const abi::DeclaredMix* chosen = nullptr;
+    for (const abi::DeclaredMix* each = *module->mixes; each != nullptr; each = each->next) {
+        if (each->is_default ? chosen == nullptr : each->key == launch.tiling_key) chosen = each;
+    }
+    launch.mix = sides.mix_on(*launch.chip, chosen != nullptr ? chosen->mix : abi::CoreMix{});
+    launch.entry = module->entry;
+    launch.has_scalar_access = *module->has_scalar_access;
+    if (const auto* cube = static_cast<const abi::KernelModule*>(sides.cube)) {
+        launch.cube_entry = cube->entry;
+        launch.has_scalar_access |= *cube->has_scalar_access;
+    }
 }
 
 std::vector<builder::KernelTensor> kernel_tensors(const opdef::Signature& signature, std::size_t combination) {

@@ -5,9 +5,10 @@
 #include <memory>
 #include <mutex>
 
-#include "builder/watched_build.h"
+#include "device/launch.h"
 #include "foothill/kernel_abi.h"
 #include "opdef/definition.h"
+#include "runtime/kernel_sides.h"
 #include "support/files.h"
 
 namespace foothill::runtime {
@@ -28,6 +29,10 @@ public:
         bool auto_sync = true;
         /// Null at level fast.
         std::shared_ptr<TilingCheck> tiling_check;
+        KernelSides sides;
+
+        /// Gives the launch its entries and its kinds of core, for its tiling key.
+        void enter_in(device::Launch& launch) const;
     };
 
     /// Loaded on first use. While launches are checked or profiled, it is the build that they need.

@@ -52,6 +52,13 @@ int write_and_rename(const fs::path& path, std::initializer_list<std::string_vie
 
 }  // namespace
 
+std::vector<std::string> read_files(const std::vector<std::string>& paths) {
+    std::vector<std::string> texts;
+    texts.reserve(paths.size());
+    for (const std::string& path : paths) texts.push_back(read_file(path));
+    return texts;
+}
+
 std::string read_file(const fs::path& path) {
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) throw UsageError("cannot read {}: {}", path.string(), std::strerror(errno));

@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 using FileSet = std::map<std::string, std::string>;
 
 std::string read_file(const fs::path& path);
+std::vector<std::string> read_files(const std::vector<std::string>& paths);
 
 /// One line of a file, counted from 1, or nothing if the file or the line is not there.
 std::string read_line(const fs::path& path, int line);

@@ -88,21 +88,24 @@ TEST_F(DirectLaunch, ALibraryServesLaunchFunctionsChevronsAndTheCpuDebugger) {
 
 TEST_F(DirectLaunch, TheCpuModeOfBishengTakesTheDebuggersCalls) {
     write_file(home / "debug.asc", R"(#include "cpu_debug_launch.h"
-        template <int value> __global__ __vector__ void store(GM_ADDR byte) { *byte = value; }
+        template <int value> __global__ __aicore__ void add(GM_ADDR byte) { if ASCEND_IS_AIC { *byte += 10 * value; } else { *byte = value; } }
         int main() {
             auto* byte = static_cast<uint8_t*>(AscendC::GmAlloc(1));
-            ICPU_RUN_KF(store<7>, 1, byte);
+            ICPU_RUN_KF(add<7>, 1, byte);
             AscendC::SetKernelMode(KernelMode::AIC_MODE);
-            ICPU_RUN_KF(store<8>, 1, byte);
+            ICPU_RUN_KF(add<8>, 1, byte);
             return *byte;
         })");
-    EXPECT_THAT(exits(7, "bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu; ./a.out"),
-                AllOf(HasSubstr("debug.asc:7: error"), HasSubstr("need a cube core")));
+    exits(87, "bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu; ./a.out");
+}
+
+TEST_F(DirectLaunch, EachKindOfCoreRunsItsOwnSideOfAMixedKernel) {
+    EXPECT_EQ(succeeds("bisheng mixed.asc --npu-arch=dav-2201; FOOTHILL_CHECK=strict ./a.out"),
+              "cube 0\nvector 0.0\nvector 1.1\ncube 1\nvector 2.0\nvector 3.1\nstatus 0: 7 10 15 22\n");
 }
 
 TEST_F(DirectLaunch, WhatCannotRunIsRefusedAtItsLine) {
-    EXPECT_THAT(refusal_of("\n__global__ __cube__ void k() {}"),
-                AllOf(HasSubstr("bad.asc:2:"), HasSubstr("need a cube core")));
+    EXPECT_THAT(refusal_of("\n__global__ __mix__(2, 1) void k() {}"), AllOf(HasSubstr("bad.asc:2:"), HasSubstr("__mix__ takes")));
     EXPECT_THAT(
         refusal_of("#include \"kernel_operator.h\"\n__global__ __aicore__ void k() {\nAscendC::GetSubBlockIdx(); }",
                    "dav-3002"),
@@ -120,7 +123,6 @@ TEST_F(DirectLaunch, WhatCannotRunIsRefusedAtItsLine) {
 TEST_F(DirectLaunch, ABadCommandLineIsNamedAndHarmsNoSource) {
     EXPECT_THAT(exits(2, "bisheng forms.asc"), HasSubstr("--npu-arch"));
     EXPECT_THAT(exits(2, "bisheng forms.asc --npu-arch=dav-3510"), HasSubstr("dav-2201"));
-    EXPECT_THAT(exits(2, "ccec forms.asc --cce-aicore-arch=dav-c220-cube"), HasSubstr("cube core"));
     EXPECT_THAT(exits(2, "bisheng missing.asc --npu-arch=dav-2201"), HasSubstr("no file missing.asc"));
     EXPECT_THAT(exits(2, "bisheng forms.asc -o ./forms.asc --npu-arch=dav-2201"),
                 HasSubstr("both a source and the output"));

@@ -1,4 +1,5 @@
 // How a tiling key picks a kernel's code.
+#include "support/text.h"
 #include "tests/workflow/sandbox.h"
 
 namespace {
@@ -18,7 +19,7 @@ TEST_F(TilingKey, PicksTheSelectedInstanceOfATemplate) {
                 HasSubstr("T=3, LENGTH=5, IS_ODD=1, which no ASCENDC_TPL_ARGS_SEL selects"));
 
     replace("op/op_kernel/choose_key.h", "ASCENDC_TPL_AIV_ONLY", "ASCENDC_TPL_MIX_AIC_1_2");
-    EXPECT_THAT(exits(1, run_on("fp32:5")), HasSubstr("need a cube core"));
+    EXPECT_THAT(foothill::split(succeeds(run_on("fp32:5")), "\n"), ::testing::Contains(HasSubstr("real 1 length 5")).Times(3));
 }
 
 TEST_F(TilingKey, MayBeTestedAsAConstantInAFileThatAlsoLaunchesDirectly) {

@@ -1,5 +1,6 @@
 // docs/tutorial.md, and the projects that it points learners to.
 #include "support/text.h"
+#include "tests/workflow/python.h"
 #include "tests/workflow/sandbox.h"
 
 namespace {
@@ -48,13 +49,14 @@ TEST_F(Tutorial, TranslationsHaveTheSameCommands) {
 TEST_F(Tutorial, TheLibraryPassesOnBothChipsWithNoFinding) {
     succeeds(R"(cp -r "$SOURCE/ops" .)");
     for (const std::string chip : {"Ascend910B1", "Ascend310B1"}) {
-        succeeds("foothill test ops/* --json result.json --report findings.json --soc " + chip);
+        succeeds(kWithPython + "foothill test ops/* --json result.json --report findings.json --soc " + chip);
         EXPECT_THAT(foothill::read_json(home / "result.json").at("operators"),
                     SizeIs(foothill::list_folder(home / "ops").size()));
         for (const auto& finding : foothill::read_json(home / "findings.json").at("findings"))
             EXPECT_EQ(finding.at("severity"), "note") << finding;
     }
     EXPECT_THAT(exits(1, "foothill run ops/AddCustom --in x=fp16:2x3 --in y=fp16:3x2"), HasSubstr("InferShape"));
+    EXPECT_THAT(exits(1, "foothill run ops/MatmulCustom --in a=fp16:2x3 --in b=fp16:4x2"), HasSubstr("InferShape"));
 }
 
 TEST_F(Tutorial, TheThreeFileOperatorBuildsByCMakeAndPasses) {

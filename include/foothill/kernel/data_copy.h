@@ -56,6 +56,10 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 
 namespace foothill::kernel {
 
+/// Copies take 4-bit elements in pairs.
+template <typename T>
+constexpr DType copied_type = type_of<T> == DType::Int4 ? DType::Int8 : type_of<T>;
+
 /// The gap is in blocks for a local tensor, and in `global_unit` bytes for a global one.
 template <typename T>
 FOOTHILL_API abi::CopyOperand copy_operand(const AscendC::LocalTensor<T>& tensor, uint64_t gap = 0, uint64_t = 0) {
@@ -70,19 +74,28 @@ FOOTHILL_API abi::CopyOperand copy_operand(const AscendC::GlobalTensor<T>& tenso
 template <typename Dst, typename Src>
 FOOTHILL_API void copy_elements(const Dst& dst, const Src& src, uint32_t count) {
     using T = typename Dst::PrimType;
-    require_support<Api::DataCopy, type_of<T>>();
-    abi::copy({abi::Opcode::DataCopy, type_of<T>, 1, bytes_for<T>(count), copy_operand(dst), copy_operand(src), {}});
+    require_support<Api::DataCopy, copied_type<T>>();
+    abi::copy({abi::Opcode::DataCopy, copied_type<T>, 1, bytes_for<T>(count), copy_operand(dst), copy_operand(src), {}});
+}
+
+/// The blocks in one unit of a destination's lengths and gaps.
+template <typename T>
+FOOTHILL_API uint64_t blocks_in_unit(const AscendC::LocalTensor<T>& tensor) {
+    return tensor.ref.memory == abi::Memory::BiasTable ? 2 : tensor.ref.memory == abi::Memory::FixpipeTable ? 4 : 1;
+}
+template <typename T>
+FOOTHILL_API uint64_t blocks_in_unit(const AscendC::GlobalTensor<T>&) {
+    return 1;
 }
 
 template <typename Dst, typename Src>
 FOOTHILL_API void copy_blocks(const Dst& dst, const Src& src, const AscendC::DataCopyParams& params) {
     using T = typename Dst::PrimType;
-    require_support<Api::DataCopy, type_of<T>>();
-    abi::copy({abi::Opcode::DataCopy,
-               type_of<T>,
+    require_support<Api::DataCopy, copied_type<T>>();
+    abi::copy({abi::Opcode::DataCopy, copied_type<T>,
                params.blockCount,
-               uint64_t{params.blockLen} * abi::kBlockBytes,
-               copy_operand(dst, params.dstStride, abi::kBlockBytes),
+               params.blockLen * blocks_in_unit(dst) * abi::kBlockBytes,
+               copy_operand(dst, params.dstStride * blocks_in_unit(dst), abi::kBlockBytes),
                copy_operand(src, params.srcStride, abi::kBlockBytes),
                {}});
 }

@@ -22,6 +22,9 @@
 #define __gm__
 #define __ubuf__
 #endif
+#ifndef __kfc_workspace__
+#define __kfc_workspace__
+#endif
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)

@@ -18,15 +18,12 @@ constexpr bool require_parameters() {
     return true;
 }
 
-/// The list lies in host memory. It is volatile so that the compiler cannot move the read into the watched caller.
-FOOTHILL_UNWATCHED void* first_of(void* const volatile* arguments) { return *arguments; }
-
 template <typename... Parameters, typename... Taken>
 FOOTHILL_API void call_entry(void (*entry)(Parameters...), void* const* arguments, Taken... taken) {
     if constexpr (sizeof...(Taken) == sizeof...(Parameters)) {
         entry(static_cast<Parameters>(taken)...);
     } else {
-        call_entry(entry, arguments + 1, taken..., first_of(arguments));
+        call_entry(entry, arguments + 1, taken..., *arguments);
     }
 }
 
@@ -40,7 +37,7 @@ FOOTHILL_API void call_opaquely(void (*volatile entry)(Parameters...), void* con
 
 #define FOOTHILL_EXPORT_MODULE(call)                                                                                   \
     extern "C" __attribute__((visibility("default"))) const foothill::abi::KernelModule foothill_kernel {              \
-        call, &foothill::kernel::tiling_keys, &foothill::kernel::has_scalar_access, &foothill::kernel::takes_addresses \
+        call, &foothill::kernel::tiling_keys, &foothill::kernel::has_scalar_access, &foothill::kernel::takes_addresses, &foothill::kernel::declared_mixes \
     }
 
 #define FOOTHILL_EXPORT_KERNEL(entry, argument_count)                                                                 \

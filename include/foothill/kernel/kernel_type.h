@@ -1,4 +1,4 @@
-// Which cores a kernel asks for, and which one it is on. A kernel that needs a cube core is refused.
+// Which cores a kernel asks for, and which one it is on.
 #pragma once
 
 #include "foothill/kernel/dialect.h"
@@ -22,36 +22,63 @@ namespace foothill::kernel {
 /// Whether the cube and vector units are separate cores.
 constexpr bool kSplitCores = kArchitecture == Architecture::Dav2201;
 
-template <KernelMetaType type>
-constexpr bool require_kernel_type() {
-    static_assert(type != KERNEL_TYPE_AIC_ONLY && type != KERNEL_TYPE_MIX_AIC_1_0 && type != KERNEL_TYPE_MIX_AIC_1_1 &&
-                      type != KERNEL_TYPE_MIX_AIC_1_2,
-                  "Foothill does not support the kernel types AIC_ONLY and MIX_AIC_*, which need a cube core");
+/// MAX stands for no type at all.
+constexpr abi::CoreMix mix_of(KernelMetaType type) {
+    switch (type) {
+        case KERNEL_TYPE_AIV_ONLY:
+        case KERNEL_TYPE_MIX_AIV_1_0: return {0, 1};
+        case KERNEL_TYPE_AIC_ONLY:
+        case KERNEL_TYPE_MIX_AIC_1_0: return {1, 0};
+        case KERNEL_TYPE_MIX_AIC_1_1: return {1, 1};
+        case KERNEL_TYPE_MIX_AIC_1_2: return {1, 2};
+        default: return {};
+    }
+}
+
+template <int cube, int vector>
+constexpr KernelMetaType type_of_mix() {
+    static_assert(cube == 0 ? vector == 1 : cube == 1 && vector >= 0 && vector <= 2,
+                  "__mix__ takes (0, 1), (1, 0), (1, 1) or (1, 2)");
+    return cube == 0 ? KERNEL_TYPE_MIX_AIV_1_0 : static_cast<KernelMetaType>(KERNEL_TYPE_MIX_AIC_1_0 + vector);
+}
+
+inline const abi::DeclaredMix* declared_mixes = nullptr;
+
+/// One of these exists for each declaration, and joins the list when the binary is loaded.
+template <KernelMetaType type, uint64_t... keys>
+struct ListedMix : abi::DeclaredMix {
+    ListedMix() : DeclaredMix{sizeof...(keys) == 0, (keys + ... + 0), mix_of(type), declared_mixes} {
+        declared_mixes = this;
+    }
+    static inline const ListedMix instance;
+};
+
+/// The builder looks for this name, and for the next, in a kernel that is launched directly.
+template <KernelMetaType type, uint64_t... key>
+constexpr bool declare_kernel_type() {
     static_assert(type != KERNEL_TYPE_VECTORCORE && type != KERNEL_TYPE_MIX_AICORE && type != KERNEL_TYPE_MAX,
                   "the kernel types VECTORCORE and MIX_AICORE are reserved: no chip has them");
     static_assert(type != KERNEL_TYPE_MIX_VECTOR_CORE || kArchitecture == Architecture::Dav2002,
                   "only ascend310p has the kernel type MIX_VECTOR_CORE");
+    static_cast<void>(&ListedMix<type, key...>::instance);
     return true;
 }
 
-/// An alignment that changes nothing: a qualifier can hold a check only as the argument of an attribute.
-template <int cube, int vector>
-constexpr int alignment_after_checking_cores() {
-    static_assert(cube == 0 ? vector == 1 : cube == 1 && vector >= 0 && vector <= 2,
-                  "__mix__ takes (0, 1), (1, 0), (1, 1) or (1, 2)");
-    static_assert(cube == 0 || !kSplitCores,
-                  "Foothill does not support __cube__ and __mix__(1, n) kernels, which need a cube core");
-    return 16;
+/// An alignment that changes nothing: a qualifier can say something only as the argument of an attribute.
+template <KernelMetaType type>
+constexpr int qualify_kernel() {
+    return declare_kernel_type<type>() ? 16 : 0;
 }
 
 }  // namespace foothill::kernel
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(foothill::kernel::require_kernel_type<type>())
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(foothill::kernel::declare_kernel_type<type>())
+#define KERNEL_TASK_TYPE(key, type) static_assert(foothill::kernel::declare_kernel_type<type, (key)>())
 
-#define __mix__(cube, vector) __attribute__((aligned(foothill::kernel::alignment_after_checking_cores<cube, vector>())))
-#define __cube__ __mix__(1, 0)
-#define __vector__
+#define __mix__(cube, vector) \
+    __attribute__((aligned(foothill::kernel::qualify_kernel<foothill::kernel::type_of_mix<cube, vector>()>())))
+#define __cube__ __attribute__((aligned(foothill::kernel::qualify_kernel<KERNEL_TYPE_AIC_ONLY>())))
+#define __vector__ __attribute__((aligned(foothill::kernel::qualify_kernel<KERNEL_TYPE_AIV_ONLY>())))
 // It keeps launches from different streams apart, and here they always take turns.
 #define __schedmode__(mode)
 
@@ -61,14 +88,27 @@ constexpr int32_t MIX = 0;
 constexpr int32_t AIC = 1;
 constexpr int32_t AIV = 2;
 
+#ifdef FOOTHILL_CHIP
+// The CPU debugger compiles a kernel once for both kinds of core, so it asks while it runs.
+inline constexpr struct {
+    FOOTHILL_API operator int32_t() const { return static_cast<int32_t>(foothill::abi::block_info().kind); }
+} g_coreType;
+#define FOOTHILL_ON_CORE(test, kind) (g_coreType test kind)
+#else
+#ifdef __DAV_CUBE__
+constexpr int32_t g_coreType = AIC;
+#else
 constexpr int32_t g_coreType = foothill::kernel::kSplitCores ? AIV : MIX;
+#endif
+#define FOOTHILL_ON_CORE(test, kind) constexpr(g_coreType test kind)
+#endif
 
 }  // namespace AscendC
 
 using AscendC::g_coreType;
 
 // Each follows `if`, and brings its own parentheses.
-#define ASCEND_IS_AIV constexpr(g_coreType == AscendC::AIV)
-#define ASCEND_IS_AIC constexpr(g_coreType == AscendC::AIC)
-#define ASCEND_IS_NOT_AIV constexpr(g_coreType != AscendC::AIV)
-#define ASCEND_IS_NOT_AIC constexpr(g_coreType != AscendC::AIC)
+#define ASCEND_IS_AIV FOOTHILL_ON_CORE(==, AscendC::AIV)
+#define ASCEND_IS_AIC FOOTHILL_ON_CORE(==, AscendC::AIC)
+#define ASCEND_IS_NOT_AIV FOOTHILL_ON_CORE(!=, AscendC::AIV)
+#define ASCEND_IS_NOT_AIC FOOTHILL_ON_CORE(!=, AscendC::AIC)

@@ -22,7 +22,7 @@ FOOTHILL_API T where_supported(T value) {
 /// A built-in variable. It is no macro, because kernels also give these names to variables of their own.
 template <int64_t abi::BlockInfo::*field>
 struct BlockVariable {
-    FOOTHILL_API operator int64_t() const { return this_block().*field; }
+    FOOTHILL_API operator int64_t() const { return abi::block_info().*field; }
 };
 
 }  // namespace foothill::kernel
@@ -30,24 +30,26 @@ struct BlockVariable {
 inline constexpr foothill::kernel::BlockVariable<&foothill::abi::BlockInfo::index> block_idx;
 inline constexpr foothill::kernel::BlockVariable<&foothill::abi::BlockInfo::count> block_num;
 
-// Every launch is of vector cores alone, so a block has one sub-block.
 FOOTHILL_API int64_t get_block_idx() { return block_idx; }
 FOOTHILL_API int64_t get_block_num() { return block_num; }
 FOOTHILL_SYSTEM_API int64_t get_subblockid() {
-    return foothill::kernel::where_supported<foothill::Api::GetSubBlockIdx, untyped>(0);
+    return foothill::kernel::where_supported<foothill::Api::GetSubBlockIdx, untyped>(foothill::abi::block_info().sub_index);
 }
 FOOTHILL_SYSTEM_API int64_t get_subblockdim() {
-    return foothill::kernel::where_supported<foothill::Api::GetSubBlockNum, untyped>(1);
+    return foothill::kernel::where_supported<foothill::Api::GetSubBlockNum, untyped>(foothill::abi::block_info().sub_count);
 }
 
 namespace AscendC {
 
-FOOTHILL_API int64_t GetBlockIdx() { return block_idx; }
+FOOTHILL_API int64_t GetBlockIdx() {
+    const foothill::abi::BlockInfo& block = foothill::abi::block_info();
+    return block.index * block.sub_count + block.sub_index;
+}
 FOOTHILL_API int64_t GetBlockNum() { return block_num; }
 FOOTHILL_SYSTEM_API int64_t GetSubBlockIdx() { return get_subblockid<untyped>(); }
 FOOTHILL_SYSTEM_API int64_t GetSubBlockNum() { return get_subblockdim<untyped>(); }
 FOOTHILL_SYSTEM_API int64_t GetTaskRatio() {
-    return foothill::kernel::where_supported<foothill::Api::GetTaskRatio, untyped>(1);
+    return foothill::kernel::where_supported<foothill::Api::GetTaskRatio, untyped>(foothill::abi::block_info().sub_count);
 }
 /// The older spelling.
 FOOTHILL_SYSTEM_API int64_t GetTaskRation() { return GetTaskRatio<untyped>(); }
@@ -79,10 +81,10 @@ enum class EngineType : int32_t { AIC = AscendC::AIC, AIV = AscendC::AIV };
 template <EngineType engine, auto funPtr, class... Args, foothill::DType untyped = foothill::kernel::kUntyped>
 FOOTHILL_API void Async(Args... args) {
     foothill::kernel::require_support<foothill::Api::Async, untyped>();
-    if constexpr (static_cast<int32_t>(engine) == g_coreType) funPtr(args...);
+    if FOOTHILL_ON_CORE (==, static_cast<int32_t>(engine)) funPtr(args...);
 }
 
-FOOTHILL_API GM_ADDR GetSysWorkSpacePtr() { return foothill::kernel::this_block().system_workspace; }
+FOOTHILL_API GM_ADDR GetSysWorkSpacePtr() { return foothill::abi::block_info().system_workspace; }
 FOOTHILL_API void SetSysWorkspace(GM_ADDR workspace) { foothill::abi::set_system_workspace(workspace); }
 
 /// Once the system's workspace is set, takes the user's part or the whole alike.

@@ -65,6 +65,18 @@ struct SliceInfo {
 
 namespace foothill::kernel {
 
+/// For 4-bit elements the parameters count bytes.
+template <typename T>
+FOOTHILL_API abi::FractalCopy to_fractals(const AscendC::LocalTensor<T>& dst, const abi::GlobalRef* src,
+                                          const AscendC::Nd2NzParams& params) {
+    constexpr uint64_t kSize = sizeof(AscendC::PrimT<T>);
+    require_support<Api::DataCopy_Nd2Nz, copied_type<T>>();
+    return {Api::DataCopy_Nd2Nz, copied_type<T>, &dst.ref, src, params.ndNum, params.nValue,
+            static_cast<uint32_t>(params.dValue * kSize), abi::kBlockBytes, params.srcNdMatrixStride * kSize,
+            params.srcDValue * kSize, params.dstNzMatrixStride * kSize,
+            uint64_t{params.dstNzC0Stride} * abi::kBlockBytes, uint64_t{params.dstNzNStride} * abi::kBlockBytes};
+}
+
 /// Without a shapeValue, an axis has the length that the tensor's ShapeInfo gives.
 template <typename Tensor>
 FOOTHILL_API void fill_slices(abi::Slice* slices, const AscendC::SliceInfo* given, uint32_t rank,
@@ -82,14 +94,12 @@ namespace AscendC {
 
 template <typename T>
 FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& intriParams) {
-    using namespace foothill::kernel;
-    require_support<foothill::Api::DataCopy_Nd2Nz, type_of<T>>();
-    foothill::abi::copy_fractal({foothill::Api::DataCopy_Nd2Nz, type_of<T>, &dst.ref, &src.ref, intriParams.ndNum,
-                                 intriParams.nValue, static_cast<uint32_t>(bytes_for<T>(intriParams.dValue)),
-                                 ONE_BLK_SIZE, bytes_for<T>(intriParams.srcNdMatrixStride),
-                                 bytes_for<T>(intriParams.srcDValue), bytes_for<T>(intriParams.dstNzMatrixStride),
-                                 uint64_t{intriParams.dstNzC0Stride} * ONE_BLK_SIZE,
-                                 uint64_t{intriParams.dstNzNStride} * ONE_BLK_SIZE});
+    foothill::abi::copy_fractal(foothill::kernel::to_fractals(dst, &src.ref, intriParams));
+}
+
+template <typename T>
+FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& intriParams) {
+    foothill::abi::copy_fractal_from_ub(foothill::kernel::to_fractals(dst, nullptr, intriParams), src.ref);
 }
 
 template <typename T>

@@ -8,17 +8,39 @@ namespace foothill::kernel {
 
 class BufferSource;
 
-constexpr abi::Position position_of(AscendC::TPosition position) { return static_cast<abi::Position>(position); }
-
-constexpr bool is_emulated(AscendC::TPosition position) {
+/// Where a TQue's data comes from, and where it goes.
+constexpr AscendC::TPosition source_for(AscendC::TPosition position) {
     using AscendC::TPosition;
-    return position == TPosition::GM || (position >= TPosition::VECIN && position <= TPosition::VECCALC);
+    if (position == TPosition::VECIN || memory_at(position) == abi::Memory::L1) return TPosition::GM;
+    const bool is_fed_from_l1 = position == TPosition::A2 || position == TPosition::B2 || position == TPosition::C2 ||
+                                position == TPosition::C2PIPE2GM;
+    return is_fed_from_l1 ? TPosition::A1 : position;
+}
+constexpr AscendC::TPosition destination_for(AscendC::TPosition position) {
+    using AscendC::TPosition;
+    if (position == TPosition::CO1) return TPosition::CO2;
+    return position == TPosition::VECOUT || position == TPosition::CO2 ? TPosition::GM : position;
+}
+
+/// Which of a queue's two ends has its buffers.
+constexpr AscendC::TPosition home_of(AscendC::TPosition source, AscendC::TPosition destination) {
+    return source == AscendC::TPosition::GM || memory_at(destination) >= abi::Memory::L1 ? destination : source;
 }
 
 /// From the pipe that fills a queue's buffers to the pipe that uses them.
 constexpr abi::Route filling_route(AscendC::TPosition source, AscendC::TPosition destination) {
+    using abi::Memory;
     using abi::Pipe;
     using AscendC::TPosition;
+    const Pipe drains = supports(kArchitecture, Api::Fixpipe, DType::Float) ? Pipe::Fix : Pipe::Vector;
+    const Memory home = memory_at(home_of(source, destination));
+    if (home == Memory::L1) {
+        const Pipe fills = is_in_ub(source) ? Pipe::Mte3 : source == TPosition::CO1 ? drains : Pipe::Mte2;
+        return route(fills, destination == TPosition::GM ? Pipe::Mte3 : Pipe::Mte1);
+    }
+    if (source == TPosition::CO1) return route(Pipe::Cube, drains);
+    if (home == Memory::FixpipeTable) return route(Pipe::Fix, Pipe::Fix);
+    if (home > Memory::L1) return route(source == TPosition::GM ? Pipe::Mte2 : Pipe::Mte1, Pipe::Cube);
     if (source == TPosition::VECOUT && destination == TPosition::VECIN) return route(Pipe::Mte3, Pipe::Mte2);
     return route(source == TPosition::GM || source == TPosition::VECIN ? Pipe::Mte2 : Pipe::Vector,
                  destination == TPosition::GM || destination == TPosition::VECOUT ? Pipe::Mte3 : Pipe::Vector);
@@ -43,14 +65,12 @@ struct TQueConfig {
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
-    static_assert(foothill::kernel::is_emulated(src) && foothill::kernel::is_emulated(dst),
-                  "Foothill does not support queues in the cube's memories (A1, A2, B1, B2, C1, C2, CO1, CO2, TSCM)");
     static_assert(depth >= 0 && depth <= static_cast<int32_t>(foothill::abi::kMostBuffers),
                   "the depth of a queue must lie between 0 and 64");
 
 public:
     FOOTHILL_API TQueBind() {
-        queue.position = foothill::kernel::position_of(src == TPosition::GM ? dst : src);
+        queue.position = foothill::kernel::position_of(foothill::kernel::home_of(src, dst));
         queue.depth = depth == 0 ? foothill::abi::kMostBuffers : depth;
     }
 
@@ -113,13 +133,14 @@ private:
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
-                             pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
+class TQue : public TQueBind<foothill::kernel::source_for(pos), foothill::kernel::destination_for(pos), depth, mask> {};
+
+template <TPosition pos, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;
 
 template <TPosition pos = TPosition::LCM>
 class TBuf {
-    static_assert(foothill::kernel::is_emulated(pos) && pos != TPosition::GM,
-                  "Foothill does not support buffers in the cube's memories (A1, A2, B1, B2, C1, C2, CO1, CO2, TSCM)");
+    static_assert(pos != TPosition::GM, "a TBuf is local memory, and cannot be at position GM");
 
 public:
     template <typename T>
@@ -157,12 +178,14 @@ class foothill::kernel::BufferSource {
 public:
     template <AscendC::TPosition src, AscendC::TPosition dst, int32_t depth, auto mask>
     FOOTHILL_API bool InitBuffer(AscendC::TQueBind<src, dst, depth, mask>& que, uint8_t num, uint32_t len) {
-        abi::init_queue(allocator, que.queue, num, len);
+        constexpr auto init = is_in_ub(home_of(src, dst)) ? abi::init_queue : abi::cube::init_queue;
+        init(allocator, que.queue, num, len);
         return true;
     }
     template <AscendC::TPosition pos>
     FOOTHILL_API bool InitBuffer(AscendC::TBuf<pos>& buf, uint32_t len) {
-        buf.whole = tensor_over(abi::init_buffer(allocator, position_of(pos), len));
+        constexpr auto init = is_in_ub(pos) ? abi::init_buffer : abi::cube::init_buffer;
+        buf.whole = tensor_over(init(allocator, position_of(pos), len));
         return true;
     }
 
@@ -182,7 +205,7 @@ private:
     template <typename Pool, DType type = kUntyped>
     FOOTHILL_API bool share_with(Pool& pool, uint32_t bytes, const abi::Allocator* shared) {
         require_support<Api::InitBufPool, type>();
-        abi::init_pool(allocator, static_cast<BufferSource&>(pool).allocator, bytes, Pool::kMostBuffers, shared);
+        abi::init_pool(allocator, static_cast<BufferSource&>(pool).allocator, Pool::kMemory, bytes, Pool::kMostBuffers, shared);
         return true;
     }
 };
@@ -191,9 +214,8 @@ namespace AscendC {
 
 template <TPosition pos, uint32_t bufIDSize = 4>
 class TBufPool : public foothill::kernel::BufferSource {
-    static_assert(foothill::kernel::is_emulated(pos), "Foothill does not support a TBufPool in L1");
-
 public:
+    static constexpr foothill::abi::Memory kMemory = foothill::kernel::memory_at(pos);
     static constexpr uint16_t kMostBuffers = bufIDSize;
 
     FOOTHILL_API void Reset() { foothill::abi::reset_pool(allocator); }
@@ -264,7 +286,7 @@ private:
 
 template <typename T, TPosition pos>
 FOOTHILL_API bool PopStackBuffer(LocalTensor<T>& popLocal) {
-    static_assert(foothill::kernel::is_emulated(pos), "Foothill does not support PopStackBuffer outside UB");
+    static_assert(foothill::kernel::is_in_ub(pos), "Foothill does not support PopStackBuffer outside UB");
     popLocal.ref = foothill::abi::stack_buffer();
     return popLocal.ref.bytes > 0;
 }
@@ -273,20 +295,24 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 template <Hardware hard = Hardware::UB>
 class LocalMemAllocator {
-    static_assert(hard == Hardware::UB, "Foothill does not support a LocalMemAllocator for the cube's memories");
+    static_assert(hard != Hardware::GM && hard != Hardware::MAX, "a LocalMemAllocator needs a local memory");
+    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
 
 public:
     FOOTHILL_API uint32_t GetCurAddr() const { return address; }
 
     template <TPosition pos, typename DataType>
     FOOTHILL_API LocalTensor<DataType> Alloc(uint32_t tileSize) {
+        static_assert(foothill::kernel::memory_at(pos) == static_cast<foothill::abi::Memory>(hard),
+                      "the position is not in the LocalMemAllocator's memory");
         const LocalTensor<DataType> tensor(pos, address, tileSize);
         address += tensor.ref.capacity;
         return tensor;
     }
     template <typename DataType>
     FOOTHILL_API LocalTensor<DataType> Alloc(uint32_t tileSize) {
-        return Alloc<TPosition::VECCALC, DataType>(tileSize);
+        return Alloc<kPositions[static_cast<int>(hard)], DataType>(tileSize);
     }
     template <TPosition pos, typename DataType, uint32_t tileSize>
     FOOTHILL_API LocalTensor<DataType> Alloc() {

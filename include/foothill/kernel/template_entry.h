@@ -71,7 +71,7 @@ public:
         for (size_t position = 0; position < Template::declared.size(); ++position) {
             if (Template::declared.begin()[position].kind == template_keys::Kind::KernelType) type = value(position);
         }
-        return type == template_keys::kNone ? KERNEL_TYPE_AIV_ONLY : static_cast<KernelMetaType>(type);
+        return type == template_keys::kNone ? KERNEL_TYPE_MAX : static_cast<KernelMetaType>(type);
     }
 
 private:
@@ -94,7 +94,9 @@ bool call_if_chosen(void* const* arguments) {
                   "ASCENDC_TPL_SEL selects a value that ASCENDC_TPL_ARGS_DECL lacks, or has too few bits for");
     if constexpr (Instance::is_built()) {
         constexpr auto entry = Template::template entry<Instance>();
-        static_assert(require_kernel_type<Instance::kernel_type()>());
+        if constexpr (Instance::kernel_type() != KERNEL_TYPE_MAX) {
+            KERNEL_TASK_TYPE(key, Instance::kernel_type());
+        }
         static_assert(require_parameters<parameter_count(entry), Template::parameters>());
         if (!tiling_key_is<key>()) return false;
         call_opaquely(entry, arguments);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "foothill/cube_abi.h"
 #include "foothill/kernel/constants.h"
 #include "foothill/kernel/scalar_types.h"
 #include "foothill/kernel/shape_info.h"
@@ -89,6 +90,19 @@ struct foothill::kernel::Element<AscendC::TensorTrait<T, pos>> {
     using type = T;
 };
 
+namespace foothill::kernel {
+
+constexpr abi::Position position_of(AscendC::TPosition position) { return static_cast<abi::Position>(position); }
+constexpr abi::Memory memory_at(AscendC::TPosition position) { return memory_at(position_of(position), kArchitecture); }
+constexpr bool is_in_ub(AscendC::TPosition position) { return memory_at(position) == abi::Memory::Ub; }
+
+FOOTHILL_API abi::LocalRef fixed_tensor(AscendC::TPosition position, uint32_t address, uint32_t bytes) {
+    return is_in_ub(position) ? abi::fixed_tensor(position_of(position), address, bytes)
+                              : abi::cube::fixed_tensor(position_of(position), address, bytes);
+}
+
+}  // namespace foothill::kernel
+
 namespace AscendC {
 
 template <typename T>
@@ -99,7 +113,7 @@ public:
     LocalTensor() = default;
     FOOTHILL_API explicit LocalTensor(const foothill::abi::LocalRef& reference) : ref(reference) {}
     FOOTHILL_API LocalTensor(TPosition position, uint32_t address, uint32_t tileSize)
-        : ref(foothill::abi::fixed_tensor(static_cast<foothill::abi::Position>(position), address, bytes(tileSize))) {}
+        : ref(foothill::kernel::fixed_tensor(position, address, bytes(tileSize))) {}
 
     FOOTHILL_API PrimType GetValue(uint32_t index) const {
         return foothill::kernel::load(element(index, foothill::abi::Access::Read));

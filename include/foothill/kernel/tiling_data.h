@@ -9,8 +9,6 @@
 
 namespace foothill::kernel {
 
-FOOTHILL_UNWATCHED abi::BlockInfo this_block() { return abi::block_info(); }
-
 inline const abi::TilingKey* tiling_keys = nullptr;
 
 /// One of these exists for each key that the kernel knows, and joins the list when the binary is loaded.
@@ -23,7 +21,7 @@ struct ListedKey : abi::TilingKey {
 template <uint64_t... keys>
 FOOTHILL_API bool tiling_key_is() {
     (static_cast<void>(&ListedKey<keys>::instance), ...);
-    return ((this_block().tiling_key == keys) || ...);
+    return ((abi::block_info().tiling_key == keys) || ...);
 }
 
 template <typename T>
@@ -55,7 +53,7 @@ FOOTHILL_API T* copy_tiling(T& copy, const Source& source) {
 
 #define TILING_KEY_IS(key) (foothill::kernel::tiling_key_is<(key)>())
 #define TILING_KEY_LIST(first, second) (foothill::kernel::tiling_key_is<(first), (second)>())
-#define TILING_KEY_VAR (foothill::kernel::this_block().tiling_key)
+#define TILING_KEY_VAR (foothill::abi::block_info().tiling_key)
 
 // The builder declares FoothillTilingData for a structure that the host registered; this macro hides that one.
 #define REGISTER_TILING_DEFAULT(...) using FoothillTilingData [[maybe_unused]] = __VA_ARGS__

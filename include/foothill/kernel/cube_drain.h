@@ -1,0 +1,191 @@
+// Taking results out of L0C: Fixpipe, and the forms of DataCopy that do so.
+#pragma once
+
+#include "foothill/kernel/cube_load.h"
+
+enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+
+namespace AscendC {
+
+using ::QuantMode_t;
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
+
+struct FixpipeConfig {
+    CO2Layout format;
+    bool isToUB = false;
+};
+inline constexpr FixpipeConfig CFG_NZ{CO2Layout::NZ};
+inline constexpr FixpipeConfig CFG_ROW_MAJOR{CO2Layout::ROW_MAJOR};
+
+struct FixpipeParamsV220 {
+    FixpipeParamsV220() = default;
+    FOOTHILL_API FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStep, uint32_t dstStep, bool relu,
+                                   QuantMode_t mode = NoQuant, uint64_t scalar = 0, uint16_t matrices = 1,
+                                   uint16_t srcMatrix = 0, uint16_t dstMatrix = 0, uint8_t flag = 0)
+        : nSize(n), mSize(m), srcStride(srcStep), dstStride(dstStep), quantPre(mode), deqScalar(scalar),
+          ndNum(matrices), srcNdStride(srcMatrix), dstNdStride(dstMatrix), reluEn(relu), unitFlag(flag) {}
+
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint16_t srcStride = 0;
+    uint32_t dstStride = 0;
+    QuantMode_t quantPre = NoQuant;
+    uint64_t deqScalar = 0;
+    uint16_t ndNum = 1;
+    uint16_t srcNdStride = 0;
+    uint16_t dstNdStride = 0;
+    bool reluEn = false;
+    uint8_t unitFlag = 0;
+    // The documentation has both names.
+    union {
+        bool isChannelSplit = false;
+        bool channelSplit;
+    };
+};
+using FixpipeParamsM300 = FixpipeParamsV220;
+
+struct DataCopyCO12DstParams {
+    DataCopyCO12DstParams() = default;
+    FOOTHILL_API DataCopyCO12DstParams(uint16_t n, uint16_t m, uint32_t dstStep, uint16_t srcStep, QuantMode_t mode,
+                                       uint8_t relu, bool splits, bool toRows)
+        : nSize(n), mSize(m), dstStride(dstStep), srcStride(srcStep), quantPre(mode), reluPre(relu),
+          channelSplit(splits), nz2ndEn(toRows) {}
+
+    uint8_t sid = 0;
+    uint16_t nSize = 0;
+    uint16_t mSize = 0;
+    uint32_t dstStride = 0;
+    uint16_t srcStride = 0;
+    uint8_t unitFlag = 0;
+    QuantMode_t quantPre = NoQuant;
+    uint8_t reluPre = 0;
+    bool channelSplit = false;
+    bool nz2ndEn = false;
+};
+
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE,
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+struct DataCopyEnhancedParams {
+    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    int32_t padMode = 0;
+    uint64_t padValue = 0;
+    uint64_t deqTensorAddr = 0;
+};
+
+}  // namespace AscendC
+
+namespace foothill::kernel {
+
+template <typename Dst, typename U, typename Params>
+FOOTHILL_API abi::cube::Drain drain_of(const Dst& dst, const AscendC::LocalTensor<U>& src, const Params& params,
+                                       bool row_major, bool relu) {
+    using T = typename Dst::PrimType;
+    require_support<Api::Fixpipe, type_of<U>>();
+    return {type_of<T>, type_of<U>, spot_of(dst), spot_of(src), params.mSize, params.nSize, params.srcStride,
+            uint64_t{params.dstStride} * (row_major ? sizeof(T) : abi::kBlockBytes), row_major, params.channelSplit,
+            relu, params.unitFlag, static_cast<abi::cube::Quantisation>(params.quantPre), 0, {}};
+}
+
+template <typename Dst, typename U>
+FOOTHILL_API void fixpipe(const Dst& dst, const AscendC::LocalTensor<U>& src, abi::cube::Spot scales,
+                          const AscendC::FixpipeParamsV220& params, AscendC::CO2Layout layout) {
+    const bool row_major = layout == AscendC::CO2Layout::ROW_MAJOR;
+    abi::cube::Drain call = drain_of(dst, src, params, row_major, params.reluEn);
+    call.scale = params.deqScalar;
+    call.scales = scales;
+    abi::cube::drain(call, {row_major ? params.ndNum : 1U, params.srcNdStride * bytes_for<U>(256),
+                            params.dstNdStride * sizeof(typename Dst::PrimType)});
+}
+
+}  // namespace foothill::kernel
+
+namespace AscendC {
+
+#define FOOTHILL_DRAINS(Dst)                                                                                       \
+    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                 \
+    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params) {     \
+        foothill::kernel::fixpipe(dst, src, {}, params, config.format);                                            \
+    }                                                                                                              \
+    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>          \
+    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,   \
+                              const FixpipeParamsV220& params) {                                                   \
+        static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe must be uint64_t");               \
+        foothill::kernel::fixpipe(dst, src, foothill::kernel::spot_of(cbufWorkspace), params, config.format);      \
+    }                                                                                                              \
+    template <typename T, typename U>                                                                              \
+    FOOTHILL_API void DataCopy(const Dst<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params) { \
+        foothill::abi::cube::drain_as_set(                                                                         \
+            foothill::kernel::drain_of(dst, src, params, params.nz2ndEn, params.reluPre != 0));                    \
+    }
+FOOTHILL_DRAINS(GlobalTensor)
+FOOTHILL_DRAINS(LocalTensor)
+#undef FOOTHILL_DRAINS
+
+FOOTHILL_API void SetFixpipePreQuantFlag(uint64_t config) { foothill::abi::cube::set_drain_scale(config); }
+
+FOOTHILL_API void SetFixpipeNz2ndFlag(uint16_t ndNum, uint16_t srcNdStride, uint16_t dstNdStride) {
+    foothill::abi::cube::set_drain_series(ndNum, srcNdStride, dstNdStride);
+}
+
+template <typename T, bool setRelu = false>
+FOOTHILL_API void SetFixPipeConfig(const LocalTensor<T>& preData, bool isUnitFlag = false) {
+    static_assert(!setRelu, "SetFixPipeConfig takes only the tensor of scales");
+    foothill::abi::cube::set_drain_scales(&preData.ref, isUnitFlag);
+}
+
+template <typename T>
+FOOTHILL_API void SetFixPipeConfig(const LocalTensor<T>& /*reluPre*/, const LocalTensor<T>& quantPre,
+                                   bool isUnitFlag = false) {
+    SetFixPipeConfig(quantPre, isUnitFlag);
+}
+
+/// Kernels for several chips keep this call where it is never made, so a chip that lacks it refuses only to run it.
+template <typename T, typename U>
+FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
+                           const DataCopyEnhancedParams& enhanced) {
+    using namespace foothill::kernel;
+    if constexpr (type_of<T> == type_of<U>) {
+        if (enhanced.blockMode == BlockMode::BLOCK_MODE_NORMAL) return copy_blocks(dst, src, params);
+    }
+    foothill::abi::cube::copy_accumulator(
+        {type_of<T>, type_of<U>, &dst.ref, &src.ref, params.blockCount, params.blockLen, params.srcStride,
+         params.dstStride, enhanced.blockMode != BlockMode::BLOCK_MODE_VECTOR, enhanced.isRelu,
+         static_cast<foothill::abi::cube::Dequantisation>(enhanced.deqScale), enhanced.deqValue,
+         enhanced.deqTensorAddr, enhanced.sidStoreMode});
+}
+
+// To and from global memory, nothing is enhanced.
+template <typename T>
+FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                           const DataCopyEnhancedParams& /*enhanced*/) {
+    DataCopy(dst, src, params);
+}
+template <typename T>
+FOOTHILL_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
+                           const DataCopyEnhancedParams& /*enhanced*/) {
+    DataCopy(dst, src, params);
+}
+
+template <typename T, typename U>
+FOOTHILL_API void BroadCastVecToMM(const LocalTensor<T>& dst, const LocalTensor<U>& src, int32_t blockCount,
+                                   uint8_t blockLen, uint8_t srcGap, uint8_t dstGap) {
+    using namespace foothill::kernel;
+    static_assert(type_of<T> == type_of<U>, "BroadCastVecToMM does not convert");
+    require_support<foothill::Api::BroadCastVecToMM, type_of<U>>();
+    foothill::abi::cube::broadcast_rows({type_of<T>, type_of<U>, &dst.ref, &src.ref, static_cast<uint32_t>(blockCount),
+                                         blockLen, srcGap, dstGap, false, false, {}, 0, 0, 0});
+}
+
+}  // namespace AscendC

@@ -1,0 +1,94 @@
+// Mmad, and the modes that it runs in.
+#pragma once
+
+#include "foothill/kernel/cube_load.h"
+
+namespace AscendC {
+
+struct MmadParams {
+    MmadParams() = default;
+    FOOTHILL_API MmadParams(uint16_t mIn, uint16_t nIn, uint16_t kIn, bool adds, int32_t offset, bool sparse,
+                            bool winogradA, bool winogradB)
+        : m(mIn), n(nIn), k(kIn), isBias(adds), fmOffset(offset), enSsparse(sparse), enWinogradA(winogradA),
+          enWinogradB(winogradB) {}
+    FOOTHILL_API MmadParams(uint16_t mIn, uint16_t nIn, uint16_t kIn, uint8_t flag, bool fromTable, bool fromZero)
+        : m(mIn), n(nIn), k(kIn), unitFlag(flag), cmatrixSource(fromTable), cmatrixInitVal(fromZero) {}
+
+    uint16_t m = 0;
+    uint16_t n = 0;
+    uint16_t k = 0;
+    bool isBias = false;
+    int32_t fmOffset = 0;
+    bool enSsparse = false;
+    bool enWinogradA = false;
+    bool enWinogradB = false;
+    uint8_t unitFlag = 0;
+    bool cmatrixSource = false;
+    bool cmatrixInitVal = true;
+    bool kDirectionAlign = false;
+};
+
+enum class HF32Mode { DISABLE, ENABLE };
+enum class HF32TransMode { NEAREST_EVEN, NEAREST_ZERO };
+
+}  // namespace AscendC
+
+namespace foothill::kernel {
+
+constexpr bool can_multiply(DType a, DType b, DType c) {
+    if (a == DType::UInt8) {
+        const bool is_unsigned_chip = kArchitecture == Architecture::Dav1001 && b == DType::UInt8;
+        return (b == DType::UInt8 || b == DType::Int8) && c == (is_unsigned_chip ? DType::UInt32 : DType::Int32);
+    }
+    if (a == DType::Int8 || a == DType::Int4) return b == a && c == DType::Int32;
+    return b == a && (c == DType::Float || (c == DType::Half && !supports(kArchitecture, Api::Fixpipe, DType::Float)));
+}
+
+template <typename C, typename A, typename B>
+FOOTHILL_API void multiply(const AscendC::LocalTensor<C>& c, const AscendC::LocalTensor<A>& a,
+                           const AscendC::LocalTensor<B>& b, abi::cube::Spot bias, bool has_table,
+                           const AscendC::MmadParams& params) {
+    using Start = abi::cube::Multiplication::Start;
+    require_support<Api::Mmad, type_of<A>>();
+    static_assert(can_multiply(type_of<A>, type_of<B>, type_of<C>),
+                  "Mmad takes two matrices of one type, and sums floats as float and integers as int32_t");
+    const Start start = params.cmatrixInitVal && !params.isBias ? Start::Zero
+                        : has_table                             ? Start::Bias
+                                                                : Start::Accumulator;
+    abi::cube::multiply({type_of<A>, type_of<B>, type_of<C>, spot_of(c), spot_of(a), spot_of(b), bias, params.m,
+                         params.n, params.k, start, params.unitFlag, params.kDirectionAlign});
+}
+
+}  // namespace foothill::kernel
+
+namespace AscendC {
+
+template <typename T, typename U, typename S>
+FOOTHILL_API void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                       const MmadParams& mmadParams) {
+    foothill::kernel::multiply(dst, fm, filter, {}, mmadParams.cmatrixSource, mmadParams);
+}
+
+template <typename T, typename U, typename S, typename V>
+FOOTHILL_API void Mmad(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<S>& filter,
+                       const LocalTensor<V>& bias, const MmadParams& mmadParams) {
+    using namespace foothill::kernel;
+    require_support<foothill::Api::Mmad_Bias, type_of<U>>();
+    static_assert(type_of<V> == type_of<T>, "the bias of Mmad must have the result's type");
+    multiply(dst, fm, filter, spot_of(bias), bias.ref.memory != foothill::abi::Memory::L0C, mmadParams);
+}
+
+FOOTHILL_API void SetHF32Mode(bool on) { foothill::abi::cube::set_hf32(on); }
+FOOTHILL_API void SetHF32Mode(HF32Mode mode) { SetHF32Mode(mode == HF32Mode::ENABLE); }
+FOOTHILL_API void SetHF32TransMode(bool away) {
+    using foothill::abi::cube::Shortening;
+    foothill::abi::cube::set_hf32_rounding(away ? Shortening::NearestAway : Shortening::NearestEven);
+}
+FOOTHILL_API void SetHF32TransMode(HF32TransMode mode) { SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO); }
+
+// The order in which the cube walks a result's fractals changes no value.
+FOOTHILL_API void SetMMLayoutTransform(bool /*rowMajor*/) {}
+FOOTHILL_API void SetMMRowMajor() {}
+FOOTHILL_API void SetMMColumnMajor() {}
+
+}  // namespace AscendC

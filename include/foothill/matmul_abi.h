@@ -1,0 +1,99 @@
+// The library's entry points for the Matmul API. An object's state is the library's; the kernel holds a pointer.
+#pragma once
+
+#include "foothill/cube_abi.h"
+#include "kernel_tiling/structures.h"
+
+namespace foothill::matmul {
+class Object;
+}
+
+namespace foothill::abi::matmul {
+
+using cube::Spot;
+using foothill::matmul::Object;
+
+/// The numbers are those of CubeFormat.
+enum class Format : std::uint8_t { Nd, Nz, NdAligned = 5, Scalar, Vector };
+/// The numbers are those of LayoutMode.
+enum class Layout : std::uint8_t { None, Bsngd, Sbngd, Bngs1s2, Normal };
+/// The base blocks of the result that are computed.
+enum class Part : std::uint8_t { Whole, UpperTriangle, LowerTriangle };
+
+struct MatrixType {
+    DType type;
+    Format format;
+    Layout layout;
+    bool may_transpose;
+};
+
+/// What an object's template arguments say.
+struct Kind {
+    MatrixType a;
+    MatrixType b;
+    MatrixType c;
+    DType bias;
+    Part part;
+    /// Whether a vector core calls it, and the block's cube core does the work.
+    bool is_driven;
+    /// Whether the two vector cores of a block ask for one product together.
+    bool is_shared;
+    /// Whether L1 is filled a step at a time, as in the MDL template, and not a base block at a time.
+    bool loads_steps;
+    bool uses_unit_flag;
+    bool outputs_partial_sums;
+    bool splits_channels;
+    bool has_bias_for_each_batch;
+};
+
+enum class Role : std::uint8_t { A, B, Bias, Scales, Workspace };
+
+struct Output {
+    Spot c;
+    Atomic atomic;
+    /// Whether a base block is packed at the start, rather than put in its place.
+    bool is_sequential;
+    bool waits;
+};
+
+struct Batches {
+    std::uint32_t rounds;
+    /// 0 stands for what set_batches gave.
+    std::uint32_t of_a;
+    std::uint32_t of_b;
+    /// In elements; 0 for the layout's own.
+    std::uint32_t a_stride;
+    std::uint32_t b_stride;
+    bool adds_to_accumulator;
+};
+
+/// True on a cube core, which from now on only serves its vector cores.
+bool hand_over_cube(const void* system_workspace);
+Object* open(const Kind& kind);
+
+void set_tiling(Object* object, const AscendC::tiling::TCubeTiling& tiling);
+/// An empty spot clears the operand.
+void set_operand(Object* object, Role role, Spot spot, bool transposed);
+void set_scalar_operand(Object* object, Role role, std::uint64_t bits);
+/// A length of -1 stays as it is.
+void set_single_shape(Object* object, std::int32_t m, std::int32_t n, std::int32_t k);
+void set_original_shape(Object* object, std::int32_t m, std::int32_t n, std::int32_t ka, std::int32_t kb,
+                        std::int32_t c_columns);
+void set_scale(Object* object, std::uint64_t scale);
+void set_hf32(Object* object, cube::Shortening shortening);
+void set_batches(Object* object, std::int32_t of_a, std::int32_t of_b);
+
+/// `accumulator` is null unless the kernel manages L0C itself.
+bool iterate(Object* object, bool waits, bool adds_to_accumulator, const LocalRef* accumulator);
+/// With no spot, the block goes to the workspace, and this returns where. `also` is a second output, or null.
+GlobalRef take_block(Object* object, const Output& output, const LocalRef* also);
+void iterate_all(Object* object, const Output& output);
+/// With no spot, the results go to the workspace.
+void iterate_batches(Object* object, const Output& output, const Batches& batches);
+/// The next round's results in the workspace, which are also copied to `local` unless that is null.
+GlobalRef take_round(Object* object, std::uint32_t matrices, const LocalRef* local);
+void wait_for_cube(Object* object);
+void wait_for_copy(Object* object);
+void end(Object* object);
+
+}  // namespace foothill::abi::matmul

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "foothill/kernel/matmul.h"
+#include "kernel_operator.h"

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lib/matmul/matmul_tiling.h"
+
+namespace foothill::opdef {
+
+/// The lengths that are multiplied: those of SetShape, or else the matrices' own.
+host::MatmulRequest::Lengths shape_of(const host::MatmulRequest& request);
+
+/// Throws std::invalid_argument, with the cause, if no tiling is legal.
+AscendC::tiling::TCubeTiling plan_matmul(const host::MatmulRequest& request);
+
+}  // namespace foothill::opdef
