@@ -56,7 +56,7 @@ void bench_checking(const fs::path& scratch) {
 
     runtime::settings().dry = true;
     const double dry_peak = peak_memory(
-        [&] { InstalledOperator(scratch, "SquareDiff").call(Operands(DType::Float, std::int64_t{1} << 29), 8192); });
+        [&] { InstalledOperator(scratch, "SquareDiff").call(Operands(DType::Float, {std::int64_t{1} << 29}), 8192); });
     runtime::settings().dry = false;
     print_memory("a dry run of 6 GiB", dry_peak, 200e6);
 }

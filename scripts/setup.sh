@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that one stage needs and that are missing. Usage: setup.sh build|test|lint
+# Installs the Debian packages that one stage needs and that are missing. Usage: setup.sh build|test|bench|lint
 set -euo pipefail
 
 case $1 in
