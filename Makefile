@@ -20,6 +20,7 @@ build/build.ninja:
 .PHONY: developer
 developer: setup
 	@bash scripts/setup.sh test
+	@bash scripts/setup_python.sh
 	@grep -qs '^FOOTHILL_DEVELOPER:BOOL=ON' build/CMakeCache.txt || cmake --preset default -DFOOTHILL_DEVELOPER=ON
 
 demo: toolkit
@@ -33,6 +34,9 @@ bench: developer
 	@bash scripts/setup.sh bench
 	@cmake --build --preset default -j $(JOBS) --target toolkit foothill_bench
 	@bash -c 'source build/toolkit/set_env.sh && build/bench/foothill_bench $(ONLY)'
+ifeq ($(filter-out pytorch,$(ONLY)),)
+	@bash -c 'source build/toolkit/set_env.sh && build/python/bin/python bench/from_pytorch.py'
+endif
 
 lint: developer
 	@bash scripts/setup.sh lint

@@ -25,8 +25,11 @@ tidy() {
     local file=$1 how=(-p build --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument)
     local flags=(-Iinclude -Isrc -Itests -I. $generated_includes -DFOOTHILL_ARCHITECTURE=2)
     case $file in
-    examples/*/op_kernel/* | ops/*/op_kernel/* | bench/*/op_kernel/* | bench/kernels/* | bench/*/op_kernel/*)
-        how=(-- -std=c++17 "${flags[@]}" -Iexamples/square_diff/op_kernel -DDTYPE_X=half) ;;
+    examples/*/op_kernel/* | ops/*/op_kernel/* | bench/kernels/* | bench/*/op_kernel/*)
+        how=(-- -std=c++17 "${flags[@]}" -Iexamples/square_diff/op_kernel -DDTYPE_X=half -DDTYPE_A=half) ;;
+    python/* | tests/fixtures/*/glue/*)
+        how=(-- -std=c++20 -Iinclude -Ipython/torch_npu/include -isystem build/python/include
+             -isystem build/python/lib/python3.??/site-packages/torch/include) ;;
     tests/fixtures/*/op_kernel/*) how=(-- -std=c++17 "${flags[@]}" -include tests/fixtures/generated_for_kernels.h) ;;
     tests/fixtures/direct/library/*)
         how=(-- -std=c++17 "${flags[@]}" -Itests/fixtures/direct/library/include -DSTART=0 -DASCENDC_CPU_DEBUG
@@ -45,6 +48,7 @@ export -f tidy
 
 # Sources that are compiled in batches are checked in them.
 mapfile -t batches < <(grep -o '[a-z]*/batches/[a-z_0-9]*\.cpp"$' build/compile_commands.json | sed 's|^|build/|; s|"$||')
-batched=$(for batch in "${batches[@]}"; do sed "s|#include \"\(.*\)\".*|$(cut -d/ -f2 <<<"$batch")/\1|" "$batch"; done)
+batched=$(for batch in "${batches[@]}"; do sed "s|#include \"\(.*\)\".*|$(cut -d/ -f2 <<<"$batch")/\1|" "$batch"; done
+          sed -n 's|#include "\(.*\)"|python/torch_npu/csrc/\1|p' python/torch_npu/csrc/bridge.cpp)
 printf '%s\n' "${batches[@]}" "${files[@]}" | grep '\.cpp$' | grep -vxF "$batched" | xargs -P "$1" -n 1 bash -c 'tidy "$0"'
 echo "Lint passed on ${#files[@]} files"

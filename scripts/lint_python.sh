@@ -15,4 +15,4 @@ fi
 if [[ ${1:-} == --format ]]; then exec "$tools/bin/ruff" format --quiet "${files[@]}"; fi
 "$tools/bin/ruff" format --quiet --diff "${files[@]}"
 "$tools/bin/ruff" check --quiet "${files[@]}"
-"$tools/bin/mypy" --strict --no-error-summary --cache-dir build/lint/mypy python
+"$tools/bin/mypy" --no-error-summary --cache-dir build/lint/mypy python

@@ -21,6 +21,7 @@ export NPU_HOST_LIB="$foothill_root/lib64"
 export ASCEND_OPP_PATH="$foothill_root/opp"
 foothill_prepend PATH "$foothill_root/bin"
 foothill_prepend LD_LIBRARY_PATH "$foothill_root/lib64"
+foothill_prepend PYTHONPATH "$foothill_root/python/site-packages"
 foothill_prepend CMAKE_PREFIX_PATH "$foothill_root/compiler/tikcpp/ascendc_kernel_cmake"
 
 unset foothill_root

@@ -11,7 +11,7 @@ Boost.Context, nlohmann/json, CLI11, {fmt}, libdw (elfutils) and xxHash; and, to
 compiler refuses, libclang 13 or later"
     ;;
 test)
-    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy chromium)
+    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy python3-venv python3-dev chromium)
     needs="gdb, Chromium, Python 3.9 with NumPy 1.22, and the development files of GoogleTest, GoogleMock and RapidCheck"
     ;;
 bench)

@@ -41,3 +41,9 @@ foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS)
     set_property(TARGET catalogue_tests PROPERTY ${property} "$<TARGET_PROPERTY:device_tests,${property}>")
 endforeach()
 target_compile_options(catalogue_tests PRIVATE -Wno-unused-but-set-variable)
+
+# One process, so that the bridge is built once. The Python is the one that scripts/setup_python.sh installs.
+add_test(NAME Python WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
+    COMMAND bash -c "source \"$0/toolkit/set_env.sh\" && \"$0/python/bin/python\" -B -m pytest -q -p no:cacheprovider"
+            "${CMAKE_BINARY_DIR}")
+set_tests_properties(Python PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache" COST 1000 TIMEOUT 1500)

@@ -61,7 +61,7 @@ void GlobalValues::find_unwritten(SharedArgument& argument, Interval range, std:
         const auto is_garbage_at = [&](const std::uint8_t* limit) {
             return is_garbage({at, std::min(at + element_bytes, limit)}, extent);
         };
-        if (shared_.launch.dry) at = end;
+        if (shared_.launch.dry || argument.is_recycled) at = end;
         while (at < end && is_garbage_at(end)) at += element_bytes;
         if (at > range.begin) {
             visit({range.begin, std::min(at, end)}, {Cause::NeverWrittenGlobal, argument.argument});
@@ -83,7 +83,7 @@ void GlobalValues::for_each_undefined(const device::Region& region, Interval ran
     }
     range = range.within(extent);
     SharedArgument& argument = *named->storage;
-    const bool starts_defined = !named->is_writable() || argument.is_in_place;
+    const bool starts_defined = argument.starts_defined;
     if (!argument.has_spoiled &&
         (starts_defined || defined_around(argument).covers(range) || traffic_.has_just_written(argument, range)))
         return;

@@ -22,6 +22,9 @@ struct SharedArgument {
     /// The output that this input is updated in, or else itself.
     SharedArgument* storage = this;
     bool is_in_place = false;
+    /// Whether its bytes say nothing of what has been written.
+    bool is_recycled = false;
+    bool starts_defined = false;
 
     std::mutex mutex;
     /// The runs of the blocks that have ended.

@@ -28,9 +28,12 @@ Coverage measure(const SharedArgument& argument) {
     const auto reach = [&](const std::uint8_t* address, const Run* run) {
         const Interval gap = extent.within({coverage.highest, address});
         if (gap.empty()) return;
-        if (coverage.gap_count < kMostNoted)
+        if (coverage.gap_count < kMostNoted && !argument.lost_writes) {
             device::GlobalMemory::instance().note_written(stretch, coverage.highest - stretch);
-        stretch = gap.end;
+            stretch = gap.end;
+        } else if (!argument.is_recycled) {
+            stretch = gap.end;
+        }
         coverage.missing_bytes += gap.bytes();
         if (coverage.gap_count++ > 0) return;
         coverage.first_gap = gap;
@@ -51,7 +54,9 @@ Coverage measure(const SharedArgument& argument) {
 bool must_be_filled(const SharedArgument& argument, const Coverage& coverage) {
     if (argument.lost_writes || argument.is_in_place || argument.argument->may_stay_unwritten) return false;
     if (argument.argument->role != Role::Other) return argument.argument->role == Role::Output;
-    return coverage.neighbour != nullptr && *coverage.first_gap.begin == device::kGarbage &&
+    const bool is_unwritten = argument.is_recycled ? !device::GlobalMemory::instance().first_written_within(coverage.first_gap)
+                                                   : *coverage.first_gap.begin == device::kGarbage;
+    return coverage.neighbour != nullptr && is_unwritten &&
            std::all_of(argument.runs.begin(), argument.runs.end(),
                        [](const Run& run) { return run.writes() && !run.flag; });
 }

@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "project/api_sources.h"
 #include "project/package.h"
+#include "support/toolkit.h"
 #include "runtime/settings.h"
 #include "support/error.h"
 
@@ -19,6 +20,7 @@ void add_internal_commands(CLI::App& foothill) {
     CLI::App& internal = *foothill.add_subcommand("internal")->group("")->require_subcommand(1);
     add_cpu_debug_targets_command(internal);
     add_test_worker_command(internal);
+    internal.add_subcommand("cache-folder")->callback([] { std::puts(cache_root().c_str()); });
     const auto add_step = [&](const char* name, void (*step)(const project::Description&)) {
         const auto file = std::make_shared<std::string>();
         CLI::App* command = internal.add_subcommand(name);

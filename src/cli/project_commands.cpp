@@ -11,6 +11,7 @@
 #include "runtime/settings.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/toolkit.h"
 #include "testing/npy.h"
 #include "testing/run_once.h"
 
@@ -69,7 +70,7 @@ testing::WantedOutput take_output(const std::string& name, std::string& file) {
 }  // namespace
 
 bool writes_files(const CallOptions& options) {
-    return std::ranges::any_of(options.outputs, [](const std::string& text) {
+    return !options.output_folder.empty() || std::ranges::any_of(options.outputs, [](const std::string& text) {
         auto [name, file] = split_assignment(text, "--out");
         take_output(name, file);
         return !file.empty();
@@ -96,8 +97,12 @@ std::string call_operator(const CallOptions& options) {
     std::string lines;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
         const auto& [name, array] = outputs[index];
-        if (runtime::settings().dry) files.clear();
-        const bool is_kept = index < files.size() && !files[index].empty();
+        files.resize(std::max(files.size(), outputs.size()));
+        if (files[index].empty() && !options.output_folder.empty()) {
+            const auto earlier = std::count_if(outputs.data(), &outputs[index], [&](const testing::NamedArray& each) { return each.name == outputs[index].name; });
+            files[index] = options.output_folder / fmt::format("{}{}.npy", name, earlier > 0 ? fmt::format(".{}", earlier) : "");
+        }
+        const bool is_kept = !runtime::settings().dry && !files[index].empty();
         if (is_kept) testing::write_npy(files[index], array);
         lines += fmt::format("{} on {} (emulated{}): {} = {}:{}{}\n", op->definition.name, op->chip.name,
                              runtime::settings().dry ? ", dry run" : "", name, chip::name_of(array.type),
@@ -116,6 +121,7 @@ CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* hel
                    "An input: a .npy file, or random data such as fp16:8x2048");
     add_repeatable("--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
                    "An output's .npy file, with what cannot be inferred");
+    command.add_option("--out-dir", options.output_folder, "Write the other outputs there, as NAME.npy")->type_name("DIR");
     add_repeatable("--attr", options.attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
     command.add_option("--op", options.op, "The operator, if the project has several")->type_name("NAME");
     command.add_option("--seed", options.seed, "Of random inputs; 0 by default")->type_name("N");
@@ -134,6 +140,9 @@ void add_project_commands(CLI::App& foothill) {
     });
     add_call_command(foothill, "run", "Build what is needed, and run an operator once", *options).callback([options] {
         fmt::print("{}", call_operator(*options));
+    });
+    foothill.add_subcommand("env", "Print what a shell needs to use this toolkit: eval \"$(foothill env)\"")->callback([] {
+        fmt::print(". {}\n", shell_quoted((toolkit_root() / "set_env.sh").string()));
     });
 }
 

@@ -12,6 +12,8 @@ struct CallOptions {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
     std::vector<std::string> attributes;
+    /// For the outputs that are given no file.
+    fs::path output_folder;
     std::uint64_t seed = 0;
 };
 

@@ -23,6 +23,11 @@ void* reserve(void* at, std::uint64_t bytes) {
 
 }  // namespace
 
+std::uint64_t mapped_size(std::uint64_t usable_bytes) {
+    static const auto page = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+    return round_up(usable_bytes, page);
+}
+
 std::uint64_t host_memory_bytes() {
     struct sysinfo host {};
     ::sysinfo(&host);
@@ -60,11 +65,10 @@ std::uint8_t* GlobalMemory::find_free_slot(std::uint64_t bytes) {
 
 std::uint8_t* GlobalMemory::allocate(std::uint64_t requested_bytes, std::uint64_t usable_bytes) {
     static const std::uint64_t host_bytes = host_memory_bytes();
-    static const auto page = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
     const bool backed = !dry_ || requested_bytes <= kLargestInDryRun;
     const std::uint64_t limit = dry_ ? kLargestArena : host_bytes;
     if (requested_bytes > limit) return nullptr;
-    const std::uint64_t mapped_bytes = round_up(usable_bytes, page);
+    const std::uint64_t mapped_bytes = mapped_size(usable_bytes);
     const std::uint64_t slot_bytes = kGuardBefore + round_up(mapped_bytes, kHugePage) + kGuardAfter;
 
     std::unique_lock lock(mutex_);
@@ -86,6 +90,18 @@ std::uint8_t* GlobalMemory::allocate(std::uint64_t requested_bytes, std::uint64_
     if (mapped_bytes >= kHugePage) ::madvise(mapped, mapped_bytes, MADV_HUGEPAGE);
     std::memset(mapped, kGarbage, mapped_bytes);
     return begin;
+}
+
+std::uint8_t* GlobalMemory::recycle(const void* begin, std::uint64_t requested_bytes, std::uint64_t usable_bytes) {
+    const std::lock_guard lock(mutex_);
+    Allocation& allocation = std::prev(by_slot_.upper_bound(begin))->second;
+    written_.remove({allocation.slot_begin, allocation.slot_end});
+    bytes_in_use_ += usable_bytes - allocation.usable_bytes;
+    allocation.begin += round_up(allocation.usable_bytes, kAlignment) - round_up(usable_bytes, kAlignment);
+    allocation.requested_bytes = requested_bytes;
+    allocation.usable_bytes = usable_bytes;
+    allocation.is_recycled = true;
+    return allocation.begin;
 }
 
 bool GlobalMemory::release(const void* begin) {

@@ -27,6 +27,8 @@ struct Allocation {
     std::uint8_t* slot_end = nullptr;
     /// False for a dry run's, which reads as zeros and takes no host memory until it is written.
     bool is_backed = true;
+    /// Whether it may hold old data, so that only note_written tells what has been written.
+    bool is_recycled = false;
 
     [[nodiscard]] bool holds(const void* address, std::uint64_t bytes) const {
         const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(begin);
@@ -41,6 +43,9 @@ public:
 
     /// Null if the host cannot back it.
     std::uint8_t* allocate(std::uint64_t requested_bytes, std::uint64_t usable_bytes);
+
+    /// Turns an allocation into an unwritten one of as many pages, and returns its start. The bytes stay as they are.
+    std::uint8_t* recycle(const void* begin, std::uint64_t requested_bytes, std::uint64_t usable_bytes);
 
     /// From now on, allocations above kLargestInDryRun are not backed.
     void set_dry(bool dry) { dry_ = dry; }
@@ -76,6 +81,9 @@ private:
     IntervalSet written_;
     bool dry_ = false;
 };
+
+/// In whole pages.
+std::uint64_t mapped_size(std::uint64_t usable_bytes);
 
 /// With swap.
 std::uint64_t host_memory_bytes();

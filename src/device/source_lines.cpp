@@ -159,6 +159,11 @@ SourceLine source_line(const std::vector<Site>& sites) {
 
 bool is_users_code(Site site) { return CodePlaces::find(site).is_users; }
 
-Image image_holding(const void* address) { return module_holding(address).image; }
+Image image_holding(const void* address) {
+    // A process with PyTorch has a hundred libraries to search, and mostly launches one kernel again and again.
+    thread_local Module last;
+    if (last.wanted != address) last = module_holding(address);
+    return last.image;
+}
 
 }  // namespace foothill::device

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/cpp_source.h"
+#include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
 #include "support/toolkit.h"
@@ -17,6 +18,13 @@ std::string operating_system() {
         if (words.size() == 2 && words[0] == "ID" && is_identifier(words[1])) return words[1];
     }
     return "linux";
+}
+
+std::string platform_tag() {
+    const std::optional<std::string> chosen = environment_variable("FOOTHILL_PLATFORM_TAG");
+    if (chosen && !is_identifier(*chosen))
+        throw UsageError("FOOTHILL_PLATFORM_TAG: '{}' is not a tag such as ubuntu_aarch64", *chosen);
+    return chosen.value_or(operating_system() + "_" + cpu_architecture());
 }
 
 }  // namespace
@@ -40,7 +48,7 @@ fs::path write_run_file(const VendorTree& tree, const std::string& vendor, const
                                                     {"cpu", cpu_architecture()},
                                                     {"bytes", std::to_string(archive.size())},
                                                     {"set_env", render_template("package/set_env.bash")}});
-    fs::path file = folder / fmt::format("custom_opp_{}_{}.run", operating_system(), cpu_architecture());
+    fs::path file = folder / fmt::format("custom_opp_{}.run", platform_tag());
     write_file(file, {script, archive}, FileMode::Executable);
     return file;
 }

@@ -68,14 +68,7 @@ int allocate_for_caller(const char* api, void** result, std::uint64_t bytes, std
         void*& memory = required(result, "devPtr");
         if (bytes == 0) throw ApiError(ACL_ERROR_INVALID_PARAM, "the size is 0");
         current_context();
-        const chip::Chip& chip = device_chip();
-        const std::uint64_t used = GlobalMemory::instance().bytes_in_use();
-        if (bytes > chip.memory_bytes || used + usable_bytes > chip.memory_bytes) {
-            throw ApiError(ACL_ERROR_RT_MEMORY_ALLOCATION,
-                           "{} bytes are asked for, but {} has {}, of which {} are in use", bytes, chip.name,
-                           chip.memory_bytes, used);
-        }
-        memory = allocate(bytes, usable_bytes);
+        memory = allocate_within_chip(bytes, usable_bytes);
     });
 }
 
@@ -182,6 +175,15 @@ int check_cached_range(const char* api, const void* address, std::size_t bytes) 
 }
 
 }  // namespace
+
+std::uint8_t* allocate_within_chip(std::uint64_t bytes, std::uint64_t usable_bytes) {
+    const chip::Chip& chip = device_chip();
+    const std::uint64_t used = GlobalMemory::instance().bytes_in_use();
+    if (bytes > chip.memory_bytes || used + usable_bytes > chip.memory_bytes) {
+        throw ApiError(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, but {} has {}, of which {} are in use", bytes, chip.name, chip.memory_bytes, used);
+    }
+    return allocate(bytes, usable_bytes);
+}
 
 DeviceBuffer::DeviceBuffer(std::uint64_t bytes) : data_(allocate(bytes, device::padded_size(bytes))), size_(bytes) {}
 

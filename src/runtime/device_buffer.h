@@ -5,6 +5,9 @@
 
 namespace foothill::runtime {
 
+/// Throws ApiError if the chip or the host has no room.
+std::uint8_t* allocate_within_chip(std::uint64_t bytes, std::uint64_t usable_bytes);
+
 /// Global memory as aclrtMalloc provides it, which frees itself. It may have 0 bytes.
 class DeviceBuffer {
 public:

@@ -6,6 +6,7 @@
 #include "device/memory.h"
 #include "runtime/device_buffer.h"
 #include "runtime/executor.h"
+#include "runtime/memory_cache.h"
 #include "runtime/outcome.h"
 #include "runtime/profiling.h"
 #include "runtime/settings.h"
@@ -20,6 +21,15 @@ using Role = device::Argument::Role;
 
 /// For each output whose shape the kernel computes: its rank, then eight dimensions.
 constexpr std::size_t kShapeWords = 9;
+
+MemoryCache& scrap_cache() {
+    static auto* const cache = new MemoryCache;
+    return *cache;
+}
+
+struct GiveBackScrap {
+    void operator()(std::uint8_t* memory) const { scrap_cache().give_back(memory); }
+};
 
 void require_allocated(const std::string& name, const Tensor& tensor) {
     const auto allocation = device::GlobalMemory::instance().find(tensor.data());
@@ -74,6 +84,14 @@ public:
         return add_extent(name, role, kept.data(), kept.size());
     }
 
+    /// For what every launch needs, as mapping memory takes longer than a small kernel does.
+    std::uint8_t* add_scrap(const std::string& name, Role role, std::span<const std::uint8_t> contents) {
+        std::uint8_t* data = scraps_.emplace_back(scrap_cache().take(contents.size())).get();
+        std::fill(std::copy(contents.begin(), contents.end(), data), data + device::padded_size(contents.size()), device::kGarbage);
+        device::GlobalMemory::instance().note_written(data, contents.size());
+        return add_extent(name, role, data, contents.size());
+    }
+
     void add_parameters(const std::vector<opdef::Parameter>& parameters, const BoundLists& lists, Role role) {
         for (std::size_t index = 0; index < parameters.size(); ++index) {
             const opdef::Parameter& parameter = parameters[index];
@@ -126,6 +144,7 @@ private:
 
     device::Launch& launch_;
     std::vector<DeviceBuffer> buffers_;
+    std::vector<std::unique_ptr<std::uint8_t, GiveBackScrap>> scraps_;
 };
 
 void Executor::run(void* workspace) const { publish(launch(workspace)); }
@@ -169,7 +188,7 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
     launch.system_workspace =
         workspace_bytes() > 0
             ? staging.add_extent("workspace", Role::Workspace, static_cast<std::uint8_t*>(workspace), workspace_bytes())
-            : staging.add_buffer("workspace", Role::Workspace, DeviceBuffer(0));
+            : staging.add_scrap("workspace", Role::Workspace, {});
     launch.user_workspace = launch.system_workspace + op_->chip.family->system_workspace_bytes;
     // Tiling that forgets the system part sends the kernel into other memory, which on a device is often there.
     const bool strays = workspace_bytes() > 0 && workspace_bytes() < op_->chip.family->system_workspace_bytes;
@@ -178,7 +197,7 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
     const std::span<const std::uint8_t> strayed_into(launch.user_workspace,
                                                      strays && !settings().dry ? workspace_bytes() : 0);
     launch.parameters.push_back(launch.user_workspace);
-    launch.parameters.push_back(staging.add_buffer("tiling", Role::Tiling, {tiling_.data.data(), tiling_.data.size()}));
+    launch.parameters.push_back(staging.add_scrap("tiling", Role::Tiling, tiling_.data));
 
     if (adjust) adjust(launch);
     device::Outcome outcome = run_launch(std::move(launch), [this] {

@@ -19,7 +19,6 @@ std::string_view dynamic_names(const void* address) {
     const char* names = nullptr;
     std::size_t bytes = 0;
     for (const ElfW(Dyn)* entry = map->l_ld; entry->d_tag != DT_NULL; ++entry) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
         if (entry->d_tag == DT_STRTAB) names = reinterpret_cast<const char*>(entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0));
         if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
     }

@@ -46,6 +46,10 @@ void Operator::Kernel::enter_in(device::Launch& launch) const {
     }
 }
 
+chip::Format plainest_format(const opdef::Parameter& parameter) {
+    return std::ranges::count(parameter.formats, chip::Format::ND) > 0 ? chip::Format::ND : parameter.formats[0];
+}
+
 std::vector<builder::KernelTensor> kernel_tensors(const opdef::Signature& signature, std::size_t combination) {
     const std::size_t served_by = signature.kernel_combination(combination);
     std::vector<builder::KernelTensor> tensors;

@@ -48,6 +48,9 @@ private:
     mutable std::map<std::tuple<std::size_t, bool, bool>, Kernel> kernels_;
 };
 
+/// For a tensor that has no layout of its own: ND, or else the first that is declared.
+chip::Format plainest_format(const opdef::Parameter& parameter);
+
 /// What tells one of an operator's kernels from the others.
 std::vector<builder::KernelTensor> kernel_tensors(const opdef::Signature& signature, std::size_t combination);
 

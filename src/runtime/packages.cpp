@@ -46,12 +46,16 @@ void add_listed_vendors(const fs::path& vendors, std::vector<fs::path>& folders)
     }
 }
 
+std::string operator_of_kernel(const fs::path& file) {
+    const std::string stem = file.stem().string();
+    return stem.substr(0, stem.rfind('_'));
+}
+
 /// The kernels of an operator in a folder, newest first: an old project's installer leaves earlier ones in place.
 std::vector<fs::path> kernels_in(const fs::path& folder, const std::string& name) {
     std::vector<fs::path> files = list_folder(folder);
     std::erase_if(files, [&](const fs::path& file) {
-        const std::string stem = file.stem().string();
-        return file.extension() != ".o" || (!name.empty() && stem.substr(0, stem.rfind('_')) != name);
+        return file.extension() != ".o" || (!name.empty() && operator_of_kernel(file) != name);
     });
     std::stable_sort(files.begin(), files.end(), [](const fs::path& first, const fs::path& second) {
         return fs::last_write_time(first) > fs::last_write_time(second);
@@ -225,6 +229,18 @@ std::shared_ptr<const Operator> find_operator(const std::string& name) {
     std::shared_ptr<const Operator>& entry = (*found)[name];
     if (!entry) entry = search(name);
     return entry;
+}
+
+std::vector<std::string> installed_operator_names() {
+    std::set<std::string> names;
+    for (const fs::path& vendor : vendor_folders()) {
+        for (const fs::path& family : list_folder(vendor / kKernelFolder)) {
+            for (const fs::path& folder : list_folder(family)) {
+                for (const fs::path& file : kernels_in(folder, "")) names.insert(operator_of_kernel(file));
+            }
+        }
+    }
+    return {names.begin(), names.end()};
 }
 
 fs::path loadable_host_code(const fs::path& library) {

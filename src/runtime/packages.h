@@ -21,6 +21,9 @@ std::vector<fs::path> vendor_folders();
 /// The operator from the first vendor that has it. It is looked for once. Throws ApiError.
 std::shared_ptr<const Operator> find_operator(const std::string& name);
 
+/// Of all vendors, in order and each once. It loads nothing.
+std::vector<std::string> installed_operator_names();
+
 /// A tiling library, rebuilt if it is sealed and of another release.
 fs::path loadable_host_code(const fs::path& library);
 

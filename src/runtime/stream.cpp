@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <utility>
+#include <vector>
 
 #include "runtime/status.h"
 
@@ -11,6 +12,18 @@ namespace foothill::runtime {
 namespace {
 
 std::atomic<unsigned> running_host_functions{0};
+
+/// The streams that were given a task since all were last waited for.
+struct UnsettledStreams {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<Stream>> streams;
+    std::atomic<bool> has_any{false};
+};
+
+UnsettledStreams& unsettled() {
+    static auto* const instance = new UnsettledStreams;
+    return *instance;
+}
 
 }  // namespace
 
@@ -44,14 +57,43 @@ void Stream::submit_host_function(void (*function)(void*), void* argument) {
 }
 
 void Stream::enqueue(Task task) {
+    bool was_unsettled = false;
     {
         const std::lock_guard lock(mutex_);
         if (stops_on_failure_ && error_ && !task.is_mark) std::rethrow_exception(error_);
         if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
         tasks_.push_back(std::move(task));
         ++submitted_;
+        was_unsettled = std::exchange(is_unsettled_, true);
     }
     changed_.notify_all();
+    if (was_unsettled) return;
+    const std::lock_guard lock(unsettled().mutex);
+    std::erase_if(unsettled().streams, [](const std::weak_ptr<Stream>& stream) { return stream.expired(); });
+    unsettled().streams.push_back(weak_from_this());
+    unsettled().has_any = true;
+}
+
+void Stream::synchronize_all() {
+    if (!unsettled().has_any) return;
+    // It is held throughout, so that no second caller returns while the first still waits.
+    static auto* const turn = new std::mutex;
+    const std::lock_guard one_at_a_time(*turn);
+    while (true) {
+        std::unique_lock lock(unsettled().mutex);
+        if (unsettled().streams.empty()) {
+            unsettled().has_any = false;
+            return;
+        }
+        const std::shared_ptr<Stream> stream = unsettled().streams.back().lock();
+        unsettled().streams.pop_back();
+        lock.unlock();
+        if (stream == nullptr) continue;
+        lock = std::unique_lock(stream->mutex_);
+        stream->is_unsettled_ = false;
+        lock.unlock();
+        stream->synchronize();
+    }
 }
 
 Mark Stream::mark() {

@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <future>
+#include <memory>
 #include <mutex>
 #include <thread>
 
@@ -20,7 +21,7 @@ bool wait_for(const Mark& mark, int timeout_ms);
 
 /// Runs tasks in order on a thread of its own. A task's error waits for the next synchronisation, as on the device,
 /// and by default later tasks still run.
-class Stream {
+class Stream : public std::enable_shared_from_this<Stream> {
 public:
     Stream() = default;
     /// Finishes the tasks first.
@@ -34,6 +35,8 @@ public:
     /// Waits for the tasks so far, and then throws the first error since the last time.
     void synchronize(int timeout_ms = -1);
     void throw_pending_error();
+    /// For every stream of every context. It returns at once if none was given a task since the last time.
+    static void synchronize_all();
 
     /// From its next error on, the stream drops its tasks and refuses new ones.
     void stop_on_failure();
@@ -53,6 +56,7 @@ private:
     std::deque<Task> tasks_;
     std::uint64_t submitted_ = 0;
     std::uint64_t completed_ = 0;
+    bool is_unsettled_ = false;
     bool closing_ = false;
     bool stops_on_failure_ = false;
     std::exception_ptr error_;

@@ -40,4 +40,7 @@ std::string to_utf8(std::string_view bytes);
 /// 32 hexadecimal digits that identify the bytes.
 std::string content_hash(std::string_view bytes);
 
+/// As one word of a shell's command.
+std::string shell_quoted(const std::string& word);
+
 }  // namespace foothill

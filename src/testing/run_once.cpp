@@ -5,7 +5,7 @@
 
 #include "opdef/attribute_text.h"
 #include "runtime/device_buffer.h"
-#include "runtime/executor.h"
+#include "runtime/inference.h"
 #include "runtime/settings.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -47,7 +47,8 @@ public:
         const std::size_t index = place_of(op_.signature.outputs, wanted.name, "output");
         Tensor& tensor = add_tensor(op_.signature.outputs[index], arguments.outputs[index]);
         tensor.type = wanted.type.value_or(DType::Undefined);
-        outputs_.push_back({wanted, index, arguments.outputs[index].size() - 1});
+        tensor.shape = wanted.shape.value_or(opdef::Shape{runtime::kUnknownShape});
+        outputs_.emplace_back(wanted.name, arguments.outputs[index].back());
         wanted_.emplace_back(wanted.name, arguments.outputs[index].back());
     }
 
@@ -66,32 +67,12 @@ public:
             if (output.presence == opdef::Presence::Required && arguments.outputs[index].empty())
                 add_output({output.name});
         }
-        const std::size_t combination = match_combination(op_, arguments);
-        opdef::Call call = to_host_call(op_, arguments, combination);
-        const auto is_unknown = [](auto member) {
-            return [member](const Output& output) { return !(output.wanted.*member); };
-        };
-        const bool has_types = std::any_of(outputs_.begin(), outputs_.end(), is_unknown(&WantedOutput::type)) &&
-                               infer_types(op_.definition, call);
-        const bool has_shapes = std::any_of(outputs_.begin(), outputs_.end(), is_unknown(&WantedOutput::shape)) &&
-                                infer_shapes(op_.definition, call);
-
-        for (const Output& output : outputs_) {
-            const opdef::TensorInfo& inferred = call.outputs[output.parameter][output.member];
-            const std::vector<DType>& declared = op_.signature.outputs[output.parameter].types;
-            Tensor& tensor = tensor_of(output);
-            // aclnn never infers, so an InferDataType that is wrong for some types goes unnoticed on a device too.
-            const bool plausible = has_types && fits_with(tensor, inferred.type);
-            tensor.type =
-                output.wanted.type.value_or(plausible ? inferred.type : declared[match_combination(op_, arguments)]);
-            const bool known = has_shapes && std::none_of(inferred.shape.begin(), inferred.shape.end(),
-                                                          [](std::int64_t dim) { return dim < 0; });
-            if (!output.wanted.shape && !known) {
-                throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048",
-                                 op_.definition.name, output.wanted.name);
+        infer_outputs(op_, arguments);
+        for (const auto& [name, tensor] : outputs_) {
+            if (!has_known_shape(*tensor)) {
+                throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048", op_.definition.name, name);
             }
-            tensor.shape = output.wanted.shape.value_or(inferred.shape);
-            allocate(output.wanted.name, tensor);
+            allocate(name, *tensor);
         }
     }
 
@@ -108,12 +89,6 @@ public:
     runtime::Arguments arguments;
 
 private:
-    struct Output {
-        WantedOutput wanted;
-        std::size_t parameter;
-        std::size_t member;
-    };
-
     template <typename Named>
     std::size_t place_of(const std::vector<Named>& declared, const std::string& name, const char* role) const {
         if (const auto index = opdef::index_of(declared, name)) return *index;
@@ -121,22 +96,10 @@ private:
                          declared.empty() ? "none" : join(opdef::names_in(declared)));
     }
 
-    /// Host arrays have no layout, so they are taken to have the first that is declared.
     static Tensor& add_tensor(const opdef::Parameter& parameter, runtime::TensorList& list) {
         if (!list.empty() && parameter.presence != opdef::Presence::Dynamic)
             throw UsageError("'{}' is given twice", parameter.name);
-        const auto& formats = parameter.formats;
-        const bool has_nd = std::count(formats.begin(), formats.end(), chip::Format::ND) > 0;
-        return *list.emplace_back(std::make_shared<Tensor>(Tensor{.format = has_nd ? chip::Format::ND : formats[0]}));
-    }
-
-    Tensor& tensor_of(const Output& output) { return *arguments.outputs[output.parameter][output.member]; }
-
-    bool fits_with(Tensor& output, DType type) {
-        const DType before = std::exchange(output.type, type);
-        const bool fits = type != DType::Undefined && find_combination(op_, arguments).has_value();
-        output.type = before;
-        return fits;
+        return *list.emplace_back(std::make_shared<Tensor>(Tensor{.format = runtime::plainest_format(parameter)}));
     }
 
     /// An output that has an input's name is that input, updated in place.
@@ -150,7 +113,7 @@ private:
     }
 
     const runtime::Operator& op_;
-    std::vector<Output> outputs_;
+    std::vector<std::pair<std::string, std::shared_ptr<Tensor>>> outputs_;
     /// The outputs, and any inputs that are asked for as the kernel left them.
     std::vector<std::pair<std::string, std::shared_ptr<Tensor>>> wanted_;
     std::vector<runtime::DeviceBuffer> buffers_;

@@ -46,16 +46,6 @@ std::deque<Job> jobs_of(const TestRun& run) {
     return jobs;
 }
 
-std::string shell_quoted(const std::string& word) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || contains("_-+=.,:/@%", std::string(1, letter));
-    };
-    if (std::ranges::all_of(word, is_plain)) return word;
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-    return quoted + "'";
-}
-
 std::string repeat_command(const TestRun& run, const OperatorResult& result, const Failure& failure) {
     std::string command =
         "foothill test " + shell_quoted(result.folder.starts_with('-') ? "./" + result.folder : result.folder);

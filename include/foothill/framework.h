@@ -1,0 +1,94 @@
+// What a framework's bridge needs of the library. A bridge is built against these headers on first use, perhaps with
+// the old string ABI, so nothing here passes a std::string. Failures are exceptions derived from std::exception.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "foothill/data_type.h"
+#include "register/op_param_def.h"
+
+namespace foothill::runtime {
+class Operator;
+}
+
+namespace foothill::framework {
+
+/// Device memory from a cache. It is not refilled, but counts as unwritten all the same.
+void* take_memory(std::uint64_t bytes);
+void give_back_memory(void* memory);
+bool is_device_memory(const void* address);
+void mark_written(const void* begin, std::uint64_t bytes);
+void empty_cache();
+
+struct MemoryFigures {
+    std::uint64_t allocated = 0;
+    std::uint64_t reserved = 0;
+    std::uint64_t most_allocated = 0;
+    std::uint64_t most_reserved = 0;
+};
+
+MemoryFigures memory_figures();
+void reset_peak_figures();
+
+/// Waits for every stream, and throws the first error. It costs nothing if no stream was given work since.
+void settle();
+
+/// As JSON, the finding that last made a call on this thread fail; empty if none has since the last time.
+const char* take_last_finding();
+
+/// The names of the installed operators in snake case, one to a line. It loads none of them.
+const char* installed_operators();
+
+struct Port {
+    const char* name;
+    bool is_optional;
+    bool is_list;
+    host::Passing passing;
+    /// For an input: whether the kernel writes it. For an output: the input that it is, or -1.
+    bool is_written;
+    int input;
+};
+
+struct Attribute {
+    const char* name;
+    host::AttrType type;
+    bool is_required;
+};
+
+/// The offset counts elements.
+struct TensorView {
+    DType type = DType::Undefined;
+    std::optional<std::vector<std::int64_t>> shape;
+    void* storage = nullptr;
+    std::int64_t offset = 0;
+};
+
+/// An entry for each declared input, output and attribute. The tensors are contiguous.
+struct Call {
+    std::vector<std::vector<TensorView>> inputs;
+    std::vector<std::vector<TensorView>> outputs;
+    std::vector<std::optional<host::AttrValue>> attributes;
+};
+
+class InstalledOperator {
+public:
+    /// By its name in snake case.
+    explicit InstalledOperator(const char* name);
+
+    /// Gives the outputs the types and shapes that they lack.
+    void infer(Call& call) const;
+    /// Runs the kernel to its end on this thread. The outputs get any shapes that the kernel computes.
+    void run(Call& call) const;
+
+    std::vector<Port> inputs;
+    std::vector<Port> outputs;
+    std::vector<Attribute> attributes;
+
+private:
+    std::shared_ptr<const runtime::Operator> op_;
+};
+
+}  // namespace foothill::framework

@@ -1,0 +1,118 @@
+"""The commands as functions. A keyword is an option: `max_elements=64` is `--max-elements=64`."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Union
+
+from foothill._toolkit import toolkit_root
+from foothill.results import Advice, Finding, OperatorError, OperatorTest, Profile, Run, TestReport, UsageError
+
+Folder = Union[str, "os.PathLike[str]"]
+_OPERATOR_AT_FAULT = 1
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, (list, tuple)):
+        return ",".join(f"[{_spelt(each)}]" if isinstance(each, (list, tuple)) else _spelt(each) for each in value)
+    return str(value)
+
+
+def _options(options: Mapping[str, Any]) -> Iterator[str]:
+    for keyword, value in options.items():
+        option = "--" + keyword.replace("_", "-")
+        if isinstance(value, Mapping):
+            yield from (f"{option}={name}={_spelt(each)}" for name, each in value.items())
+        elif value is True:
+            yield option
+        elif value is not None and value is not False:
+            yield f"{option}={_spelt(value)}"
+
+
+def _execute(arguments: Sequence[str], may_fail: bool = False) -> tuple[str, list[Finding]]:
+    """What the command printed, and its findings."""
+    with tempfile.TemporaryDirectory() as scratch:
+        report = Path(scratch) / "findings.json"
+        done = subprocess.run(
+            [str(toolkit_root() / "bin" / "foothill"), *arguments],
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={"FOOTHILL_PYTHON": sys.executable, **os.environ, "FOOTHILL_REPORT": str(report)},
+        )
+        listed = json.loads(report.read_bytes())["findings"] if report.exists() else []
+    findings = [Finding.from_json(each) for each in listed]
+    if done.returncode == _OPERATOR_AT_FAULT and not may_fail:
+        raise OperatorError(done.stderr + done.stdout, findings)
+    if done.returncode not in (0, _OPERATOR_AT_FAULT):
+        raise UsageError(done.stderr + done.stdout)
+    return done.stdout, findings
+
+
+def _input_options(inputs: Mapping[str, Any], scratch: str) -> Iterator[str]:
+    count = 0
+    for name, given in inputs.items():
+        for member in given if isinstance(given, (list, tuple)) else [given]:
+            if not isinstance(member, str):
+                import numpy
+
+                count += 1
+                numpy.save(f"{scratch}/{count}.npy", member, allow_pickle=False)
+            yield f"--in={name}={member if isinstance(member, str) else f'{scratch}/{count}.npy'}"
+
+
+def build(project: Folder, **options: Any) -> Path:
+    """Returns the .run file."""
+    printed, _ = _execute(["build", os.path.abspath(project), *_options(options)])
+    return Path(printed.rstrip("\n").rpartition("Built ")[2])
+
+
+def run(project: Folder, inputs: Mapping[str, Any], **options: Any) -> Run:
+    """An input is an array, a list of them for a dynamic input, or a text such as "fp16:8x2048" for random data."""
+    import numpy
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "outputs"
+        arguments = [os.path.abspath(project), *_input_options(inputs, scratch), f"--out-dir={folder}"]
+        printed, findings = _execute(["run", *arguments, *_options(options)])
+        outputs = {file.stem: numpy.load(file) for file in sorted(folder.glob("*.npy"))}
+    kernels_lines = [line for line in printed.splitlines(keepends=True) if f"written to {folder}" not in line]
+    return Run(outputs, findings, "".join(kernels_lines))
+
+
+def test(*projects: Folder, **options: Any) -> TestReport:
+    """An operator that fails is a false report, not an exception."""
+    with tempfile.TemporaryDirectory() as scratch:
+        result = Path(scratch) / "result.json"
+        arguments = ["test", *map(os.path.abspath, projects), f"--json={result}", *_options(options)]
+        text, _ = _execute(arguments, may_fail=True)
+        return TestReport([OperatorTest.from_json(each) for each in json.loads(result.read_bytes())["operators"]], text)
+
+
+# pytest would take it for a test wherever it is imported.
+test.__test__ = False  # type: ignore[attr-defined]
+
+
+def profile(project: Folder, inputs: Mapping[str, Any], **options: Any) -> Profile:
+    """The inputs are as for `run`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        result = Path(scratch) / "profile.json"
+        arguments = [os.path.abspath(project), *_input_options(inputs, scratch), f"--json={result}"]
+        text, _ = _execute(["profile", *arguments, *_options(options)])
+        details = json.loads(result.read_bytes())
+    advice = [Advice(each["kind"], each["message"], each["gain"]) for each in details["advice"]]
+    return Profile(details["task_duration_us"], details["pipes_us"], advice, details, text)
+
+
+def fuse(formula: str, name: str, project: Folder, **options: Any) -> Path:
+    """Writes and tests a project, and returns its folder."""
+    _execute(["fuse", f"--name={name}", f"--output={os.path.abspath(project)}", *_options(options), "--", formula])
+    return Path(project)

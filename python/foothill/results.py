@@ -1,0 +1,117 @@
+"""What the calls return and raise."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: str
+    message: str
+    file: str
+    line: int
+    code: int
+    """The device's error code, or 0 where it carries on."""
+    details: Json = field(repr=False, compare=False)
+    """All the fields of the JSON report."""
+
+    @classmethod
+    def from_json(cls, json: Json) -> Finding:
+        return cls(json["kind"], json["severity"], json["message"], json["file"], json["line"], json.get("code", 0), json)
+
+
+class Error(Exception):
+    """Its text is what the command printed."""
+
+
+class UsageError(Error):
+    """The call is at fault."""
+
+
+class OperatorError(Error):
+    """The operator is at fault."""
+
+    def __init__(self, message: str, findings: list[Finding] | None = None) -> None:
+        super().__init__(message)
+        self.findings = findings or []
+
+
+@dataclass(frozen=True)
+class Run:
+    outputs: dict[str, NDArray[Any]]
+    """By name. The later members of a list are NAME.1, NAME.2 and so on."""
+    findings: list[Finding]
+    printed: str
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.outputs[name]
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    message: str
+    case: str
+    repeat: str
+    """The command that runs the case alone."""
+    finding: Finding | None
+
+    @classmethod
+    def from_json(cls, json: Json) -> Failure:
+        finding = Finding.from_json(json["finding"]) if "finding" in json else None
+        return cls(json["kind"], json["message"], json["case"], json["repeat"], finding)
+
+
+@dataclass(frozen=True)
+class OperatorTest:
+    operator: str
+    chip: str
+    status: str
+    passed: int
+    failed: int
+    refused: int
+    failures: list[Failure]
+
+    @classmethod
+    def from_json(cls, json: Json) -> OperatorTest:
+        failures = [Failure.from_json(each) for each in json["failures"]]
+        return cls(json["operator"], json["chip"], json["status"], json["passed"], json["failed"], json["refused"], failures)
+
+
+@dataclass(frozen=True)
+class TestReport:
+    """It is true if every operator passed, so a test can assert it."""
+
+    __test__ = False
+
+    operators: list[OperatorTest]
+    text: str = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return all(each.status == "passed" for each in self.operators)
+
+
+@dataclass(frozen=True)
+class Advice:
+    kind: str
+    message: str
+    gain: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A prediction, not a measurement."""
+
+    task_duration_us: float
+    pipes_us: dict[str, float]
+    advice: list[Advice]
+    details: Json = field(repr=False)
+    text: str = field(repr=False)

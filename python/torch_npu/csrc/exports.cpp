@@ -1,0 +1,60 @@
+// What _bridge.py calls. A function that can fail returns its message, or null.
+#include "bridge.h"
+
+namespace foothill::torch_bridge {
+namespace {
+
+template <typename Body>
+const char* failure_of(const Body& body) {
+    thread_local std::string message;
+    try {
+        body();
+        return nullptr;
+    } catch (const c10::Error& error) {
+        message = error.msg();
+    } catch (const std::exception& error) {
+        message = error.what();
+    }
+    return message.c_str();
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+const char* bridge_start() {
+    return failure_of([] {
+        current_device();
+        register_device();
+        register_allocators();
+        register_fallback();
+    });
+}
+
+const char* bridge_define_operator(const char* name) { return failure_of([&] { define_operator(name); }); }
+const char* bridge_synchronize() { return failure_of(framework::settle); }
+
+const char* bridge_empty_cache() {
+    return failure_of([] {
+        framework::settle();
+        framework::empty_cache();
+    });
+}
+
+const char* bridge_installed_operators() { return framework::installed_operators(); }
+const char* bridge_take_finding() { return framework::take_last_finding(); }
+const char* bridge_chip() { return aclrtGetSocName(); }
+void bridge_reset_peaks() { framework::reset_peak_figures(); }
+
+/// Allocated, reserved, their peaks, free and total.
+void bridge_memory(std::size_t* bytes) {
+    const framework::MemoryFigures figures = framework::memory_figures();
+    for (const std::uint64_t figure : {figures.allocated, figures.reserved, figures.most_allocated, figures.most_reserved}) *bytes++ = figure;
+    current_device();
+    aclrtGetMemInfo(ACL_HBM_MEM, bytes, bytes + 1);
+}
+}
+#pragma GCC visibility pop
+
+}  // namespace foothill::torch_bridge

@@ -1,0 +1,200 @@
+// PyTorch's own operators on the device: the CPU's kernels run on the same memory.
+#include <ATen/EmptyTensor.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/ops/_reshape_alias_native.h>
+#include <ATen/ops/as_strided_native.h>
+#include <ATen/ops/resize_native.h>
+#include <ATen/ops/set_native.h>
+#include <ATen/ops/view_native.h>
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/DeviceGuard.h>
+
+#include <set>
+
+#include "bridge.h"
+
+namespace foothill::torch_bridge {
+namespace {
+
+constexpr c10::DispatchKeySet kNpuKeys(c10::DispatchKey::PrivateUse1);
+
+at::Tensor laid_out_like(const at::Tensor& model, c10::Storage storage, c10::DispatchKey key) {
+    at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), c10::DispatchKeySet(key), model.dtype());
+    tensor.unsafeGetTensorImpl()->set_sizes_and_strides(model.sizes(), model.strides(), model.storage_offset());
+    tensor._set_conj(model.is_conj());
+    tensor._set_neg(model.is_neg());
+    return tensor;
+}
+
+void mark_tensor_written(const at::Tensor& tensor) {
+    if (tensor.numel() > 0)
+        framework::mark_written(tensor.const_data_ptr(), at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize()));
+}
+
+/// The CPU tensors that stand for the device's during one call.
+class Twins {
+public:
+    at::Tensor to_cpu(const at::Tensor& tensor, bool is_written) {
+        if (!tensor.defined() || tensor.device().type() != kNpu) return tensor;
+        device = tensor.device();
+        const c10::Storage& storage = tensor.storage();
+        const auto known = std::find_if(storages_.begin(), storages_.end(), [&](const auto& pair) { return pair.first.is_alias_of(storage); });
+        const c10::Storage twin = known != storages_.end() ? known->second : storages_.emplace_back(storage,
+            c10::Storage({}, storage.nbytes(), c10::DataPtr(storage.mutable_data(), c10::kCPU), c10::GetCPUAllocator(), storage.resizable())).second;
+        at::Tensor on_cpu = laid_out_like(tensor, twin, c10::DispatchKey::CPU);
+        if (is_written) written_.emplace_back(tensor, on_cpu);
+        return on_cpu;
+    }
+
+    /// The kernel may have resized what it writes.
+    void update_written() {
+        for (const auto& [tensor, twin] : written_) {
+            const c10::Storage& storage = tensor.storage();
+            if (twin.storage().data() != storage.data()) {
+                storage.set_data_ptr_noswap(adopt(*twin.storage().unsafeGetStorageImpl(), tensor.device()));
+                storage.set_nbytes(twin.storage().nbytes());
+                twin.storage().set_data_ptr_noswap({storage.mutable_data(), c10::kCPU});
+            }
+            if (twin.sizes() != tensor.sizes() || twin.strides() != tensor.strides() || twin.storage_offset() != tensor.storage_offset())
+                tensor.unsafeGetTensorImpl()->set_sizes_and_strides(twin.sizes(), twin.strides(), twin.storage_offset());
+            mark_tensor_written(tensor);
+        }
+    }
+
+    at::Tensor to_device(const at::Tensor& result) {
+        if (!result.defined() || !result.has_storage()) return result;
+        for (const auto& [tensor, twin] : written_) {
+            if (result.is_same(twin)) return tensor;
+        }
+        for (const auto& [storage, twin] : storages_) {
+            if (result.storage().is_alias_of(twin)) return laid_out_like(result, storage, c10::DispatchKey::PrivateUse1);
+        }
+        c10::StorageImpl& made = *result.storage().unsafeGetStorageImpl();
+        const c10::Storage storage({}, made.nbytes(), adopt(made, device), device_allocator(), true);
+        storages_.emplace_back(storage, result.storage());
+        return laid_out_like(result, storage, c10::DispatchKey::PrivateUse1);
+    }
+
+    c10::Device device = current_device();
+
+private:
+    c10::SmallVector<std::pair<c10::Storage, c10::Storage>, 4> storages_;
+    c10::SmallVector<std::pair<at::Tensor, at::Tensor>, 2> written_;
+};
+
+template <typename Change>
+void change_tensors(c10::IValue& value, const Change& change) {
+    if (value.isTensor()) {
+        value = change(value.toTensor());
+    } else if (value.isTensorList() || value.isOptionalTensorList()) {
+        c10::impl::GenericList list = value.toList().copy();
+        for (std::size_t index = 0; index < list.size(); ++index) {
+            if (const c10::IValue member = list.get(index); member.isTensor()) list.set(index, change(member.toTensor()));
+        }
+        value = list;
+    }
+}
+
+/// Others take indices or lengths from the host.
+bool takes_one_device(const c10::OperatorHandle& op) {
+    static const std::set<std::string> kNames{"aten::addmm", "aten::bmm", "aten::cat", "aten::convolution", "aten::mm"};
+    return op.hasTag(at::Tag::pointwise) || kNames.count(op.schema().name()) != 0;
+}
+
+void run_on_cpu(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
+    framework::settle();
+    const c10::FunctionSchema& schema = op.schema();
+    Twins twins;
+    c10::IValue* value = stack->data() + (stack->size() - schema.arguments().size());
+    for (const c10::Argument& argument : schema.arguments()) {
+        const bool is_written = argument.alias_info() != nullptr && argument.alias_info()->isWrite();
+        if (value->isDevice() && value->toDevice().type() == kNpu) {
+            if (value->toDevice().has_index()) twins.device = value->toDevice();
+            *value = c10::Device(c10::kCPU);
+        }
+        change_tensors(*value++, [&](const at::Tensor& tensor) {
+            TORCH_CHECK(!tensor.defined() || !tensor.is_cpu() || tensor.dim() == 0 || tensor.numel() == 0 || !takes_one_device(op),
+                        "Expected all tensors to be on the same device, but '", argument.name(), "' of ", schema.name(), " is on the CPU and another on the NPU");
+            return twins.to_cpu(tensor, is_written);
+        });
+    }
+    {
+        const DivertedAllocations diverted;
+        op.redispatchBoxed(c10::DispatchKeySet(c10::DispatchKey::CPU), stack);
+    }
+    twins.update_written();
+    for (std::size_t index = stack->size() - schema.returns().size(); index < stack->size(); ++index)
+        change_tensors((*stack)[index], [&](const at::Tensor& tensor) { return twins.to_device(tensor); });
+}
+
+at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bool /*non_blocking*/) {
+    framework::settle();
+    Twins twins;
+    twins.to_cpu(destination, true).copy_(twins.to_cpu(source, false));
+    twins.update_written();
+    return destination;
+}
+
+at::Tensor make_empty(c10::IntArrayRef sizes, std::optional<c10::ScalarType> type, std::optional<c10::Layout> /*layout*/,
+                      std::optional<c10::Device> device, std::optional<bool> /*pinned*/, std::optional<c10::MemoryFormat> format) {
+    const c10::OptionalDeviceGuard guard(device);
+    return at::detail::empty_generic(sizes, device_allocator(), kNpuKeys, c10::dtype_or_default(type), format);
+}
+
+at::Tensor make_empty_strided(c10::IntArrayRef sizes, c10::IntArrayRef strides, std::optional<c10::ScalarType> type,
+                              std::optional<c10::Layout> /*layout*/, std::optional<c10::Device> device, std::optional<bool> /*pinned*/) {
+    const c10::OptionalDeviceGuard guard(device);
+    return at::detail::empty_strided_generic(sizes, strides, device_allocator(), kNpuKeys, c10::dtype_or_default(type));
+}
+
+const at::Tensor& resize(const at::Tensor& tensor, c10::IntArrayRef sizes, std::optional<c10::MemoryFormat> format) {
+    const c10::DeviceGuard guard(tensor.device());
+    const std::size_t kept = tensor.storage().nbytes();
+    at::native::resize_(tensor, sizes, format);
+    if (tensor.storage().nbytes() > kept) framework::mark_written(tensor.storage().data(), kept);
+    return tensor;
+}
+
+at::Tensor& clear_storage(at::Tensor& tensor) { return at::native::set_tensor_(tensor, empty_tensor({0}, tensor.scalar_type(), tensor.device())); }
+
+void register_own_kernels(torch::Library& aten) {
+    aten.impl("empty.memory_format", make_empty);
+    aten.impl("empty_strided", make_empty_strided);
+    aten.impl("_copy_from", copy_from);
+    aten.impl("resize_", resize);
+    aten.impl("record_stream", [](at::Tensor& /*tensor*/, c10::Stream /*stream*/) {});
+    // These only describe memory.
+    aten.impl("as_strided", at::native::as_strided_tensorimpl);
+    aten.impl("view", at::native::view);
+    aten.impl("_reshape_alias", at::native::_reshape_alias);
+    aten.impl("set_", clear_storage);
+    aten.impl("set_.source_Tensor", at::native::set_tensor_);
+    aten.impl("set_.source_Storage", static_cast<at::Tensor& (*)(at::Tensor&, c10::Storage)>(at::native::set_));
+    aten.impl("set_.source_Storage_storage_offset", at::native::set_storage_cpu_);
+}
+
+/// Whether PyTorch would otherwise give an unknown device other arithmetic than the CPU's, or none.
+bool has_generic_kernel_too(const c10::OperatorHandle& op) {
+    static const std::set<std::string> kChooseByDevice{"aten::convolution", "aten::_convolution", "aten::convolution_backward"};
+    return op.hasKernelForDispatchKey(c10::DispatchKey::CompositeExplicitAutograd) && !op.hasKernelForDispatchKey(c10::DispatchKey::PrivateUse1) &&
+           (op.hasKernelForDispatchKey(c10::DispatchKey::CPU) || kChooseByDevice.count(op.schema().name()) != 0);
+}
+
+}  // namespace
+
+at::Tensor empty_tensor(c10::IntArrayRef sizes, c10::ScalarType type, c10::Device device) { return make_empty(sizes, type, {}, device, {}, {}); }
+
+void register_fallback() {
+    const auto open = [](const char* name) { return new torch::Library(torch::Library::IMPL, name, c10::DispatchKey::PrivateUse1, __FILE__, __LINE__); };
+    static torch::Library* const everything = open("_");
+    static torch::Library* const aten = open("aten");
+    everything->fallback(torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());
+    register_own_kernels(*aten);
+    for (const c10::OperatorName& name : c10::Dispatcher::singleton().getAllOpNames()) {
+        const std::optional<c10::OperatorHandle> op = c10::Dispatcher::singleton().findSchema(name);
+        if (op && name.getNamespace() == "aten" && has_generic_kernel_too(*op))
+            aten->impl(c10::toString(name).c_str(), torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());
+    }
+}
+
+}  // namespace foothill::torch_bridge

@@ -1,0 +1,94 @@
+#include <c10/core/CPUAllocator.h>
+
+#include <cstring>
+
+#include "bridge.h"
+
+namespace foothill::torch_bridge {
+namespace {
+
+thread_local bool is_diverting = false;
+c10::Allocator* plain_allocator = nullptr;
+
+void free_either(void* memory) {
+    framework::is_device_memory(memory) ? framework::give_back_memory(memory) : plain_allocator->raw_deallocate(memory);
+}
+
+struct PlainlyCopying : c10::Allocator {
+    void copy_data(void* to, const void* from, std::size_t bytes) const override {
+        if (bytes == 0) return;
+        std::memcpy(to, from, bytes);
+        framework::mark_written(to, bytes);
+    }
+};
+
+struct DeviceAllocator final : PlainlyCopying {
+    c10::DataPtr allocate(std::size_t bytes) override {
+        // A kernel that is still queued may use what has been freed.
+        framework::settle();
+        const c10::Device device = current_device();
+        if (bytes == 0) return {nullptr, device};
+        try {
+            void* memory = framework::take_memory(bytes);
+            return {memory, memory, framework::give_back_memory, device};
+        } catch (const std::runtime_error& error) {
+            TORCH_CHECK_WITH(OutOfMemoryError, false, "NPU out of memory: ", error.what());
+        }
+    }
+    [[nodiscard]] c10::DeleterFnPtr raw_deleter() const override { return framework::give_back_memory; }
+};
+
+struct DivertingAllocator final : PlainlyCopying {
+    c10::DataPtr allocate(std::size_t bytes) override {
+        constexpr std::size_t kWorthAdopting = 16 << 10;
+        if (!is_diverting || bytes < kWorthAdopting) return plain_allocator->allocate(bytes);
+        void* memory = device_allocator()->raw_allocate(bytes);
+        return {memory, memory, free_either, c10::kCPU};
+    }
+    [[nodiscard]] c10::DeleterFnPtr raw_deleter() const override { return free_either; }
+};
+
+struct PinnedAllocator final : PlainlyCopying {
+    c10::DataPtr allocate(std::size_t bytes) override {
+        void* memory = nullptr;
+        if (bytes > 0) check(aclrtMallocHost(&memory, bytes));
+        return {memory, memory, [](void* pinned) { aclrtFreeHost(pinned); }, c10::kCPU};
+    }
+};
+
+}  // namespace
+
+// They are never destroyed, as tensors are freed while the process exits.
+
+c10::Allocator* device_allocator() {
+    static auto* const allocator = new DeviceAllocator;
+    return allocator;
+}
+
+c10::Allocator* pinned_allocator() {
+    static auto* const allocator = new PinnedAllocator;
+    return allocator;
+}
+
+void register_allocators() {
+    c10::SetAllocator(kNpu, device_allocator());
+    plain_allocator = c10::GetCPUAllocator();
+    if (plain_allocator->raw_deleter() != nullptr) c10::SetCPUAllocator(new DivertingAllocator);
+}
+
+DivertedAllocations::DivertedAllocations() : outer_(std::exchange(is_diverting, true)) {}
+DivertedAllocations::~DivertedAllocations() { is_diverting = outer_; }
+
+c10::DataPtr adopt(c10::StorageImpl& storage, c10::Device device) {
+    c10::DataPtr memory;
+    if (storage.data_ptr().get_deleter() == free_either) {
+        memory = storage.set_data_ptr({});
+        framework::mark_written(memory.get(), storage.nbytes());
+    } else {
+        memory = device_allocator()->clone(storage.data(), storage.nbytes());
+    }
+    memory.unsafe_set_device(device);
+    return memory;
+}
+
+}  // namespace foothill::torch_bridge

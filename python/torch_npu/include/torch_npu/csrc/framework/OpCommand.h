@@ -1,0 +1,45 @@
+#pragma once
+
+#include <ATen/ScalarOps.h>
+
+#include <functional>
+#include <string>
+
+#include "torch_npu/csrc/core/npu/NPUStream.h"
+
+// Glue relies on these names being visible.
+using c10::scalar_to_tensor;
+using std::string;
+using std::vector;
+
+namespace at_npu::native {
+
+using PROC_FUNC = std::function<int()>;
+
+/// Only the form with a handler. It waits for what the handler launches, so that a fault is raised by its own call.
+class OpCommand {
+public:
+    OpCommand& Name(const std::string& name) {
+        name_ = name;
+        return *this;
+    }
+    OpCommand& SetCustomHandler(PROC_FUNC handler) {
+        handler_ = std::move(handler);
+        return *this;
+    }
+    void Run() { RunOpApi(name_, handler_); }
+
+    static void RunOpApi(const std::string& name, const PROC_FUNC& handler, bool /*sync*/ = false) {
+        TORCH_CHECK(handler, "Foothill's OpCommand needs SetCustomHandler: it has no built-in ", name);
+        const int status = handler();
+        TORCH_CHECK(status == 0, name, " fails with error ", status);
+        c10_npu::device_synchronize();
+    }
+    static void RunOpApiV2(const std::string& name, const PROC_FUNC& handler, bool sync = false) { RunOpApi(name, handler, sync); }
+
+private:
+    std::string name_;
+    PROC_FUNC handler_;
+};
+
+}  // namespace at_npu::native

@@ -1,0 +1,117 @@
+"""torch.npu."""
+
+import contextlib
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any, Union
+
+import torch
+
+from torch_npu import _bridge
+from torch_npu.npu.memory import (
+    empty_cache,
+    max_memory_allocated,
+    max_memory_reserved,
+    mem_get_info,
+    memory_allocated,
+    memory_reserved,
+    memory_stats,
+    reset_peak_memory_stats,
+)
+from torch_npu.npu.streams import Event, Stream, current_stream, default_stream, set_stream, stream
+
+__all__ = [
+    *["Event", "Stream", "current_stream", "default_stream", "set_stream", "stream"],
+    *["empty_cache", "max_memory_allocated", "max_memory_reserved", "mem_get_info", "memory_allocated"],
+    *["memory_reserved", "memory_stats", "reset_peak_memory_stats"],
+]
+
+Device = Union[torch.device, str, int, None]
+
+# Tensors have no private formats and operators are never compiled for a shape, so these settings change nothing.
+config = SimpleNamespace(allow_internal_format=False)
+
+
+def set_compile_mode(jit_compile: bool = False) -> None:
+    pass
+
+
+def set_option(option: dict[str, Any]) -> None:
+    pass
+
+
+def init() -> None:
+    pass
+
+
+def is_available() -> bool:
+    return True
+
+
+is_initialized = is_available
+
+
+def _is_in_bad_fork() -> bool:
+    return False
+
+
+def device_count() -> int:
+    return int(torch.accelerator.device_count())
+
+
+def current_device() -> int:
+    return int(torch.accelerator.current_device_index())
+
+
+def set_device(device: Device) -> None:
+    index = device if device is None or isinstance(device, int) else torch.device(device).index
+    if index is not None:
+        torch.accelerator.set_device_index(index)
+
+
+@contextlib.contextmanager
+def device(device: Device) -> Iterator[None]:
+    before = current_device()
+    set_device(device)
+    try:
+        yield
+    finally:
+        set_device(before)
+
+
+def synchronize(device: Device = None) -> None:
+    _bridge.call("synchronize")
+
+
+def get_device_name(device: Device = None) -> str:
+    return _bridge.text_from("chip")
+
+
+def get_device_properties(device: Device = None) -> SimpleNamespace:
+    return SimpleNamespace(name=get_device_name(), total_memory=mem_get_info()[1])
+
+
+def is_bf16_supported() -> bool:
+    return get_device_name().startswith(("Ascend910B", "Ascend910_93", "Ascend310B"))
+
+
+def get_amp_supported_dtype() -> list[torch.dtype]:
+    return [torch.float16, torch.bfloat16] if is_bf16_supported() else [torch.float16]
+
+
+# The CPU's generator draws the device's random numbers too.
+
+
+def manual_seed(seed: int) -> None:
+    torch.default_generator.manual_seed(seed)
+
+
+manual_seed_all = manual_seed
+
+
+def get_rng_state(device: Device = None) -> torch.Tensor:
+    return torch.get_rng_state()
+
+
+def set_rng_state(new_state: torch.Tensor, device: Device = None) -> None:
+    torch.set_rng_state(new_state)

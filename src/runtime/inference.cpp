@@ -1,0 +1,41 @@
+#include "runtime/inference.h"
+
+#include <algorithm>
+
+namespace foothill::runtime {
+
+bool has_known_shape(const Tensor& tensor) {
+    return std::ranges::none_of(tensor.shape, [](std::int64_t dim) { return dim < 0; });
+}
+
+void infer_outputs(const Operator& op, Arguments& arguments) {
+    opdef::Call call = to_host_call(op, arguments, match_combination(op, arguments));
+    bool lacks_type = false;
+    bool lacks_shape = false;
+    for (std::size_t index = 0; index < arguments.outputs.size(); ++index) {
+        for (std::size_t member = 0; member < arguments.outputs[index].size(); ++member) {
+            const Tensor& tensor = *arguments.outputs[index][member];
+            lacks_type |= tensor.type == DType::Undefined;
+            lacks_shape |= !has_known_shape(tensor);
+            if (!has_known_shape(tensor)) call.outputs[index][member].shape.clear();
+        }
+    }
+    const bool has_types = lacks_type && infer_types(op.definition, call);
+    const bool has_shapes = lacks_shape && infer_shapes(op.definition, call);
+
+    for (std::size_t index = 0; index < arguments.outputs.size(); ++index) {
+        for (std::size_t member = 0; member < arguments.outputs[index].size(); ++member) {
+            Tensor& tensor = *arguments.outputs[index][member];
+            opdef::TensorInfo& inferred = call.outputs[index][member];
+            if (has_shapes && !has_known_shape(tensor)) tensor.shape = std::move(inferred.shape);
+            if (tensor.type != DType::Undefined) continue;
+            // aclnn never infers, so an InferDataType that is wrong for some types goes unnoticed on a device too.
+            if (has_types) tensor.type = inferred.type;
+            if (tensor.type != DType::Undefined && find_combination(op, arguments)) continue;
+            tensor.type = DType::Undefined;
+            tensor.type = op.signature.outputs[index].types[match_combination(op, arguments)];
+        }
+    }
+}
+
+}  // namespace foothill::runtime
