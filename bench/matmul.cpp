@@ -23,7 +23,8 @@ public:
         // An OpenBLAS that does not know the CPU falls back to a slow kernel, which would flatter us. Its threads would
         // also spin through our turn.
 #ifdef __x86_64__
-        if (__builtin_cpu_supports("avx2")) ::setenv("OPENBLAS_CORETYPE", __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell", 0);
+        if (__builtin_cpu_supports("avx2"))
+            ::setenv("OPENBLAS_CORETYPE", __builtin_cpu_supports("avx512vl") ? "SkylakeX" : "Haswell", 0);
 #endif
         ::setenv("OPENBLAS_THREAD_TIMEOUT", "16", 0);
         library_ = ::dlopen("libopenblas.so.0", RTLD_NOW);
@@ -56,8 +57,8 @@ void compare_products(const InstalledOperator& op, const OpenBlas& blas, DType t
     simd::convert(floats.x.data, DType::Float, operands.x.data, type, Rounding::None, floats.x.elements);
     simd::convert(floats.y.data, DType::Float, operands.y.data, type, Rounding::None, floats.y.elements);
     const auto data = [](const DeviceTensor& tensor) { return static_cast<float*>(tensor.data); };
-    const std::vector<double> times =
-        best_times(15, {[&] { op.call(operands); }, [&] { blas.multiply(data(floats.x), data(floats.y), data(floats.z)); }});
+    const std::vector<double> times = best_times(
+        15, {[&] { op.call(operands); }, [&] { blas.multiply(data(floats.x), data(floats.y), data(floats.z)); }});
     for (std::int64_t index = 0; index < floats.z.elements; ++index) {
         const float expected = data(floats.z)[index];
         if (!(std::abs(simd::load_element(type, operands.z.data, index) - expected) < 1e-3 * (1 + std::abs(expected))))
@@ -72,8 +73,10 @@ void bench_matmul(const fs::path& scratch) {
     const InstalledOperator op(scratch, "MatmulCustom");
     const OpenBlas blas;
     runtime::settings().level = check::Level::Fast;
-    fmt::print("MatmulCustom through aclnn: {}^3, level fast, {} threads, {}.\nThe reference is OpenBLAS's sgemm, with its {} kernel.\n",
-               kSide, runtime::settings().threads, simd::runnable_targets().front().name, blas.kernel());
+    fmt::print(
+        "MatmulCustom through aclnn: {}^3, level fast, {} threads, {}.\nThe reference is OpenBLAS's sgemm, with its {} "
+        "kernel.\n",
+        kSide, runtime::settings().threads, simd::runnable_targets().front().name, blas.kernel());
     for (const DType type : {DType::Float, DType::Half}) compare_products(op, blas, type);
 }
 

@@ -51,7 +51,8 @@ void* install(const fs::path& scratch) {
 DeviceTensor::DeviceTensor(DType type, const std::vector<std::int64_t>& shape)
     : type(type), elements(std::reduce(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies())) {
     check(aclrtMalloc(&data, bytes_of(type, elements), ACL_MEM_MALLOC_HUGE_FIRST));
-    handle = aclCreateTensor(shape.data(), shape.size(), static_cast<aclDataType>(type), nullptr, 0, ACL_FORMAT_ND, shape.data(), shape.size(), data);
+    handle = aclCreateTensor(shape.data(), shape.size(), static_cast<aclDataType>(type), nullptr, 0, ACL_FORMAT_ND,
+                             shape.data(), shape.size(), data);
 }
 
 DeviceTensor::~DeviceTensor() {
@@ -92,7 +93,8 @@ template <typename... Arguments>
 void InstalledOperator::call_with(Arguments... arguments) const {
     std::uint64_t workspace_bytes = 0;
     aclOpExecutor* executor = nullptr;
-    check(reinterpret_cast<aclnnStatus (*)(Arguments..., std::uint64_t*, aclOpExecutor**)>(prepare_)(arguments..., &workspace_bytes, &executor));
+    check(reinterpret_cast<aclnnStatus (*)(Arguments..., std::uint64_t*, aclOpExecutor**)>(prepare_)(
+        arguments..., &workspace_bytes, &executor));
     std::optional<DeviceTensor> workspace;
     if (workspace_bytes > 0) workspace.emplace(DType::UInt8, std::vector{static_cast<std::int64_t>(workspace_bytes)});
     check(launch_(workspace ? workspace->data : nullptr, workspace_bytes, executor, nullptr));
@@ -103,6 +105,8 @@ void InstalledOperator::call(const Operands& operands, std::int64_t tile) const 
     call_with(operands.x.handle, operands.y.handle, tile, operands.z.handle);
 }
 
-void InstalledOperator::call(const Operands& operands) const { call_with(operands.x.handle, operands.y.handle, operands.z.handle); }
+void InstalledOperator::call(const Operands& operands) const {
+    call_with(operands.x.handle, operands.y.handle, operands.z.handle);
+}
 
 }  // namespace foothill::bench

@@ -44,7 +44,8 @@ struct Operands {
 
 class InstalledOperator {
 public:
-    /// `name` is SquareDiff, MatmulCustom, or that of a file in bench/kernels. The first one builds and installs them all.
+    /// `name` is SquareDiff, MatmulCustom, or that of a file in bench/kernels. The first one builds and installs them
+    /// all.
     InstalledOperator(const fs::path& scratch, const std::string& name);
 
     void call(const Operands& operands, std::int64_t tile) const;

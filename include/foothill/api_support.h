@@ -172,7 +172,8 @@ constexpr TypeSet Has = set_of(DType::Undefined);
 /// A row is an API and the opcode of its instructions. `Name_Form` is one form of the API `Name`. Where
 /// source and destination differ, the row lists the source's types.
 #define FOOTHILL_API_TABLE(ROW) \
-    FOOTHILL_BASIC_APIS(ROW) FOOTHILL_CUBE_APIS(ROW) FOOTHILL_HIGH_LEVEL_APIS(ROW) FOOTHILL_CONTROL_APIS(ROW) FOOTHILL_SYSTEM_APIS(ROW)
+    FOOTHILL_BASIC_APIS(ROW)    \
+    FOOTHILL_CUBE_APIS(ROW) FOOTHILL_HIGH_LEVEL_APIS(ROW) FOOTHILL_CONTROL_APIS(ROW) FOOTHILL_SYSTEM_APIS(ROW)
 
 enum class Api : std::uint16_t {
 #define FOOTHILL_ROW(name, ...) name,

@@ -175,8 +175,9 @@ struct LocalRef {
 };
 
 [[gnu::always_inline]] inline LocalRef tensor_over(Buffer& buffer) {
-    return {buffer.data,     &buffer, buffer.bytes, buffer.direct_bytes, 0, buffer.bytes, buffer.generation,
-            buffer.position, buffer.memory, 0, buffer.gate};
+    return {buffer.data,  &buffer,           buffer.bytes,    buffer.direct_bytes, 0,
+            buffer.bytes, buffer.generation, buffer.position, buffer.memory,       0,
+            buffer.gate};
 }
 
 /// A GlobalTensor without its element type.

@@ -36,8 +36,13 @@ void launch(const char* digest, const char* names, const Values&... values) {
 template <typename Function, Function* kernel, KernelMetaType type, size_t workspace>
 struct Listed : abi::DirectKernel {
     Listed()
-        : DirectKernel{typeid(Identity<Function, kernel>).name(), Signature<Function>::enter,
-                       reinterpret_cast<void*>(kernel), Signature<Function>::kSizes, foothill::kernel::mix_of(type), workspace, foothill_direct_kernels} {
+        : DirectKernel{typeid(Identity<Function, kernel>).name(),
+                       Signature<Function>::enter,
+                       reinterpret_cast<void*>(kernel),
+                       Signature<Function>::kSizes,
+                       foothill::kernel::mix_of(type),
+                       workspace,
+                       foothill_direct_kernels} {
         foothill_direct_kernels = this;
     }
 

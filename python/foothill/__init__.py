@@ -2,7 +2,18 @@
 
 from foothill._commands import build, fuse, profile, run, test
 from foothill._toolkit import toolkit_root
-from foothill.results import Advice, Error, Failure, Finding, OperatorError, OperatorTest, Profile, Run, TestReport, UsageError
+from foothill.results import (
+    Advice,
+    Error,
+    Failure,
+    Finding,
+    OperatorError,
+    OperatorTest,
+    Profile,
+    Run,
+    TestReport,
+    UsageError,
+)
 
 __all__ = [
     *["build", "fuse", "profile", "run", "test", "toolkit_root"],

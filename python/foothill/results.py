@@ -25,7 +25,9 @@ class Finding:
 
     @classmethod
     def from_json(cls, json: Json) -> Finding:
-        return cls(json["kind"], json["severity"], json["message"], json["file"], json["line"], json.get("code", 0), json)
+        return cls(
+            json["kind"], json["severity"], json["message"], json["file"], json["line"], json.get("code", 0), json
+        )
 
 
 class Error(Exception):
@@ -83,7 +85,9 @@ class OperatorTest:
     @classmethod
     def from_json(cls, json: Json) -> OperatorTest:
         failures = [Failure.from_json(each) for each in json["failures"]]
-        return cls(json["operator"], json["chip"], json["status"], json["passed"], json["failed"], json["refused"], failures)
+        return cls(
+            json["operator"], json["chip"], json["status"], json["passed"], json["failed"], json["refused"], failures
+        )
 
 
 @dataclass(frozen=True)

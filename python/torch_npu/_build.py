@@ -51,7 +51,9 @@ def bridge_library() -> Path:
         if not library.exists():
             print(f"foothill: building the bridge for PyTorch {torch.__version__}, once", file=sys.stderr)
             unfinished = library.with_suffix(".part")
-            built = subprocess.run([*_command(), "-o", str(unfinished)], capture_output=True, text=True, errors="replace")
+            built = subprocess.run(
+                [*_command(), "-o", str(unfinished)], capture_output=True, text=True, errors="replace"
+            )
             if built.returncode != 0:
                 raise ImportError(f"the bridge does not compile for PyTorch {torch.__version__}:\n{built.stderr}")
             unfinished.replace(library)

@@ -13,7 +13,11 @@ def _biased(gates: Tensor, bias: Optional[Tensor]) -> Tensor:
 
 
 def _lstm_cell(
-    given: Tensor, hidden: Tensor, cell: Tensor, given_bias: Optional[Tensor] = None, hidden_bias: Optional[Tensor] = None
+    given: Tensor,
+    hidden: Tensor,
+    cell: Tensor,
+    given_bias: Optional[Tensor] = None,
+    hidden_bias: Optional[Tensor] = None,
 ) -> tuple[Tensor, Tensor, Tensor]:
     gates = _biased(given, given_bias) + _biased(hidden, hidden_bias)
     admit, keep, candidate, emit = gates.chunk(4, 1)
@@ -22,7 +26,11 @@ def _lstm_cell(
 
 
 def _gru_cell(
-    given: Tensor, hidden: Tensor, state: Tensor, given_bias: Optional[Tensor] = None, hidden_bias: Optional[Tensor] = None
+    given: Tensor,
+    hidden: Tensor,
+    state: Tensor,
+    given_bias: Optional[Tensor] = None,
+    hidden_bias: Optional[Tensor] = None,
 ) -> tuple[Tensor, Tensor]:
     given_reset, given_keep, given_new = _biased(given, given_bias).chunk(3, 1)
     hidden_reset, hidden_keep, hidden_new = _biased(hidden, hidden_bias).chunk(3, 1)

@@ -31,7 +31,8 @@ std::string architecture_option(const chip::Family& family) {
 std::vector<std::string> device_macro_options(const chip::Family& family, bool for_cube_core) {
     std::vector<std::string> options{architecture_option(family), fmt::format("-D__NPU_ARCH__={}", family.npu_arch),
                                      fmt::format("-D__CCE_AICORE__={}", family.cce_aicore)};
-    for (const std::string& name : split(for_cube_core && family.split_cores ? family.cube_macros : family.macros, " ")) options.push_back("-D" + name);
+    for (const std::string& name : split(for_cube_core && family.split_cores ? family.cube_macros : family.macros, " "))
+        options.push_back("-D" + name);
     return options;
 }
 

@@ -10,8 +10,8 @@ namespace foothill::builder {
 namespace {
 
 bool is_qualifier(const std::string& word) {
-    return word == "const" || word == "volatile" || word == "struct" || word == "enum" || word == "__gm__" || word == "__kfc_workspace__" ||
-           word.starts_with("__restrict");
+    return word == "const" || word == "volatile" || word == "struct" || word == "enum" || word == "__gm__" ||
+           word == "__kfc_workspace__" || word.starts_with("__restrict");
 }
 
 DeclaredParameter read_parameter(const Code& code, Span whole) {

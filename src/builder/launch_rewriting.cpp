@@ -54,9 +54,15 @@ std::string type_and_workspace(const Code& code, const KernelEntry& entry) {
         if (at == code.end()) continue;
         const std::size_t opener = code.find("<", at);
         const std::vector<Span> arguments = code.split({opener + 1, code.closer_of(opener)}, ',');
-        type = join(split(code.text({opener + 1, arguments.size() == 2 && word != "qualify_kernel" ? arguments[0].end : code.closer_of(opener)}), "\n"), " ");
+        type = join(
+            split(code.text({opener + 1, arguments.size() == 2 && word != "qualify_kernel" ? arguments[0].end
+                                                                                           : code.closer_of(opener)}),
+                  "\n"),
+            " ");
     }
-    const auto is_workspace = [](const DeclaredParameter& parameter) { return contains(parameter.type, "__kfc_workspace__"); };
+    const auto is_workspace = [](const DeclaredParameter& parameter) {
+        return contains(parameter.type, "__kfc_workspace__");
+    };
     return fmt::format("{}, {}", type, entry.parameters.end() - std::ranges::find_if(entry.parameters, is_workspace));
 }
 
@@ -69,12 +75,9 @@ std::string on_one_line(std::string_view text) {
 }  // namespace
 
 std::vector<std::string> launch_syntax_arguments() {
-    return {"-D__global__=__global__",
-            "-D__aicore__=__aicore__",
-            "-D__host__=__host__",
-            "-D__kfc_workspace__=__kfc_workspace__",
-            "-DFOOTHILL_BESIDE_HOST",
-            "-include",
+    return {"-D__global__=__global__", "-D__aicore__=__aicore__",
+            "-D__host__=__host__",     "-D__kfc_workspace__=__kfc_workspace__",
+            "-DFOOTHILL_BESIDE_HOST",  "-include",
             "foothill/launch_syntax.h"};
 }
 
@@ -147,8 +150,8 @@ std::string MixedSource::device_side() const {
         if (entry.body.empty()) continue;
         const SelfReference self = refer_to_itself(entry, edits);
         edits.push_back({{entry.body.begin, entry.body.begin + 1},
-                         fmt::format("{{ static_cast<void>(&::foothill::direct::Listed<{}, {}>::listing); {}", self.kernel,
-                                     type_and_workspace(code_, entry), self.aliases)});
+                         fmt::format("{{ static_cast<void>(&::foothill::direct::Listed<{}, {}>::listing); {}",
+                                     self.kernel, type_and_workspace(code_, entry), self.aliases)});
     }
     return apply_edits(source_, std::move(edits));
 }

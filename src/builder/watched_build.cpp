@@ -62,7 +62,8 @@ bool may_use_pointers(std::string_view source, bool or_references) {
 
 void RunnableKernel::describe(const KernelRecipe& recipe, const std::vector<std::string>& texts) {
     auto_sync = has_auto_sync(recipe);
-    may_use_pointers = std::ranges::any_of(texts, [&](const std::string& text) { return builder::may_use_pointers(text, recipe.is_direct()); });
+    may_use_pointers = std::ranges::any_of(
+        texts, [&](const std::string& text) { return builder::may_use_pointers(text, recipe.is_direct()); });
     is_cube_side = builder::is_cube_side(recipe);
     has_cube_side = needs_cube_side(recipe, texts);
 }

@@ -106,7 +106,8 @@ device::Leeway BlockChecker::leeway(const Instruction& access) {
     }
     const SharedArgument& argument = *shared_.argument_of(element);
     const Interval extent = argument.argument->extent();
-    if (!argument.is_writable()) return writes || !argument.starts_defined ? device::Leeway{} : device::Leeway{extent, nullptr, true};
+    if (!argument.is_writable())
+        return writes || !argument.starts_defined ? device::Leeway{} : device::Leeway{extent, nullptr, true};
     if (!extent.covers(element.bounds())) return {};
     const std::uint8_t* quiet = traffic_.quiet_until(*argument.storage, element);
     if (writes) return {element.bounds(), quiet};

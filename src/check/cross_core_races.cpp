@@ -94,8 +94,8 @@ private:
         const auto core_of = [&](const Run& run) { return shared_.launch.name_of_core(run.block); };
         device::Report* added = shared_.conclusion(second.block).report(kind, severity, second.site, [&] {
             const Interval inside = part.within(argument_.extent());
-            return fmt::format("{} {} and {} {} {}{}, {}", core_of(first), verb(first), core_of(second),
-                               verb(second), kind == FindingKind::ScalarCacheIncoherence ? "within " : "",
+            return fmt::format("{} {} and {} {} {}{}, {}", core_of(first), verb(first), core_of(second), verb(second),
+                               kind == FindingKind::ScalarCacheIncoherence ? "within " : "",
                                describe_part(argument_, inside.empty() ? part : inside), why);
         });
         if (added != nullptr)

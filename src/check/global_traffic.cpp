@@ -23,7 +23,8 @@ std::size_t most_runs(const device::Argument& argument) {
 
 /// Whether device::written_row knows its bytes.
 bool shows_its_bytes(const Instruction& copy) {
-    return copy.payload != nullptr || (!copy.reads.empty() && copy.reads[0].space == device::Space::Local && !copy.links);
+    return copy.payload != nullptr ||
+           (!copy.reads.empty() && copy.reads[0].space == device::Space::Local && !copy.links);
 }
 
 Interval first_overlap(const Run& run, const Run& other) {
@@ -208,7 +209,8 @@ void GlobalTraffic::publish(SharedArgument& argument) {
 void GlobalTraffic::seal(Log& log) const {
     for (; log.sealed < log.runs.size(); ++log.sealed) {
         Run& run = log.runs[log.sealed];
-        if (run.writes() && run.cached && block_.launch->cores() > 1 && !block_.launch->dry) run.sum = checksum_now(run);
+        if (run.writes() && run.cached && block_.launch->cores() > 1 && !block_.launch->dry)
+            run.sum = checksum_now(run);
     }
 }
 

@@ -21,7 +21,8 @@ public:
     /// The stretch that the last lookup found.
     [[nodiscard]] Interval defined_around(const SharedArgument& argument) const {
         if (argument.storage->has_spoiled) return {};
-        return argument.storage->starts_defined ? argument.argument->extent() : known_[&argument - shared_.arguments.data()];
+        return argument.storage->starts_defined ? argument.argument->extent()
+                                                : known_[&argument - shared_.arguments.data()];
     }
     void for_each_undefined(const device::Region& region, Interval range, Visit visit);
 

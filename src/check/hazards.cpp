@@ -67,7 +67,8 @@ void Hazards::report(const Use& earlier, const device::Instruction& later, const
     const std::optional<Position> position = better_position(region.tensor, from, later.pipe);
     FindingKind kind =
         hazard == Hazard::WriteAfterRead ? FindingKind::BufferReusedTooEarly : FindingKind::MissingPipeSync;
-    if (from == later.pipe && from != Pipe::Vector && from != Pipe::Cube) kind = FindingKind::OverlappingCopiesUnordered;
+    if (from == later.pipe && from != Pipe::Vector && from != Pipe::Cube)
+        kind = FindingKind::OverlappingCopiesUnordered;
     if (position && hazard == Hazard::ReadAfterWrite) kind = FindingKind::WrongQueuePosition;
     const char* earlier_verb = hazard == Hazard::WriteAfterRead ? "read" : "write";
     device::Report* report = block_.report(kind, Severity::Error, later.site, [&] {
@@ -84,7 +85,8 @@ void Hazards::report(const Use& earlier, const device::Instruction& later, const
                            device::name_of(from), compiler_would ? ", as --cce-auto-sync is off" : "",
                            kind == FindingKind::WrongQueuePosition
                                ? fmt::format("only a {} queue orders these pipes", device::name_of(*position))
-                           : is_driven ? "the cube core is still at work: WaitIterateAll or WaitIterateBatch would order them"
+                           : is_driven
+                               ? "the cube core is still at work: WaitIterateAll or WaitIterateBatch would order them"
                                : remedy(from, later.pipe, local && region.tensor->memory == abi::Memory::Ub));
     });
     if (report == nullptr) return;

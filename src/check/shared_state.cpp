@@ -17,8 +17,9 @@ SharedState::SharedState(const device::Launch& launch) : launch(launch), argumen
     for (SharedArgument& each : arguments) {
         const Interval extent = each.argument->extent();
         each.is_recycled = memory.find(extent.begin).value_or(device::Allocation{}).is_recycled;
-        each.starts_defined = (!each.is_writable() || each.is_in_place) &&
-                              (!each.is_recycled || memory.first_written_within(extent).value_or(Interval{}).covers(extent));
+        each.starts_defined =
+            (!each.is_writable() || each.is_in_place) &&
+            (!each.is_recycled || memory.first_written_within(extent).value_or(Interval{}).covers(extent));
     }
 }
 

@@ -54,8 +54,9 @@ Coverage measure(const SharedArgument& argument) {
 bool must_be_filled(const SharedArgument& argument, const Coverage& coverage) {
     if (argument.lost_writes || argument.is_in_place || argument.argument->may_stay_unwritten) return false;
     if (argument.argument->role != Role::Other) return argument.argument->role == Role::Output;
-    const bool is_unwritten = argument.is_recycled ? !device::GlobalMemory::instance().first_written_within(coverage.first_gap)
-                                                   : *coverage.first_gap.begin == device::kGarbage;
+    const bool is_unwritten = argument.is_recycled
+                                  ? !device::GlobalMemory::instance().first_written_within(coverage.first_gap)
+                                  : *coverage.first_gap.begin == device::kGarbage;
     return coverage.neighbour != nullptr && is_unwritten &&
            std::all_of(argument.runs.begin(), argument.runs.end(),
                        [](const Run& run) { return run.writes() && !run.flag; });
@@ -81,7 +82,8 @@ std::string explain(const SharedState& shared, const SharedArgument& argument, s
     for (const auto& [block, share] : written) shares.insert(share);
     std::string why = shared.launch.cores() == 1
                           ? "the one block writes "
-                          : fmt::format("{} of the {} {} write ", written.size(), shared.launch.cores(), shared.launch.cores_in_block() > 1 ? "cores" : "blocks");
+                          : fmt::format("{} of the {} {} write ", written.size(), shared.launch.cores(),
+                                        shared.launch.cores_in_block() > 1 ? "cores" : "blocks");
     why += shares.size() == 1 ? std::to_string(*shares.begin())
                               : fmt::format("{} to {}", *shares.begin(), *shares.rbegin());
     if (written.size() > 1) why += " each";

@@ -20,7 +20,8 @@ using device::Space;
 /// Whether its links matter even if all that it reads is defined.
 bool may_leave_garbage(const Instruction& instruction) {
     return instruction.links && !device::is_cube(instruction.opcode) && instruction.opcode != Opcode::DataCopy_Nd2Nz &&
-           (instruction.writes.size() > 1 || instruction.pipe != Pipe::Vector || device::is_high_level(instruction.opcode) ||
+           (instruction.writes.size() > 1 || instruction.pipe != Pipe::Vector ||
+            device::is_high_level(instruction.opcode) ||
             (!instruction.writes.empty() && instruction.writes[0].only_bounds));
 }
 
@@ -130,7 +131,7 @@ void Values::find_sources(const Instruction& instruction, const Region& region) 
         }
         // Bringing padding in is no use of it.
         if (origin.used_at == nullptr && instruction.pipe != Pipe::Mte2 && instruction.pipe != Pipe::CubeMte2 &&
- instruction.pipe != Pipe::Mte1) {
+            instruction.pipe != Pipe::Mte1) {
             origin.used_at = instruction.site;
             origin.user = instruction.opcode;
         }

@@ -79,7 +79,8 @@ std::string api_coverage_page() {
         "## Vector calls and copies\n\n{}\n## Rounding modes of Cast\n\n{}\n## The cube\n\n{}\n"
         "## High-level calls\n\n{}\n"
         "## Queues, modes and synchronisation\n\n{}",
-        api_table(0, kBasicRows), cast_table(), api_table(kBasicRows, kCubeEnd), api_table(kCubeEnd, kHighLevelEnd), api_table(kHighLevelEnd, std::size(kApis)));
+        api_table(0, kBasicRows), cast_table(), api_table(kBasicRows, kCubeEnd), api_table(kCubeEnd, kHighLevelEnd),
+        api_table(kHighLevelEnd, std::size(kApis)));
 }
 
 }  // namespace foothill::chip

@@ -10,9 +10,9 @@
 #include "cli/commands.h"
 #include "project/api_sources.h"
 #include "project/package.h"
-#include "support/toolkit.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/toolkit.h"
 
 namespace foothill::cli {
 

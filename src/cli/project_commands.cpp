@@ -99,8 +99,11 @@ std::string call_operator(const CallOptions& options) {
         const auto& [name, array] = outputs[index];
         files.resize(std::max(files.size(), outputs.size()));
         if (files[index].empty() && !options.output_folder.empty()) {
-            const auto earlier = std::count_if(outputs.data(), &outputs[index], [&](const testing::NamedArray& each) { return each.name == outputs[index].name; });
-            files[index] = options.output_folder / fmt::format("{}{}.npy", name, earlier > 0 ? fmt::format(".{}", earlier) : "");
+            const auto earlier = std::count_if(outputs.data(), &outputs[index], [&](const testing::NamedArray& each) {
+                return each.name == outputs[index].name;
+            });
+            files[index] =
+                options.output_folder / fmt::format("{}{}.npy", name, earlier > 0 ? fmt::format(".{}", earlier) : "");
         }
         const bool is_kept = !runtime::settings().dry && !files[index].empty();
         if (is_kept) testing::write_npy(files[index], array);
@@ -121,7 +124,8 @@ CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* hel
                    "An input: a .npy file, or random data such as fp16:8x2048");
     add_repeatable("--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
                    "An output's .npy file, with what cannot be inferred");
-    command.add_option("--out-dir", options.output_folder, "Write the other outputs there, as NAME.npy")->type_name("DIR");
+    command.add_option("--out-dir", options.output_folder, "Write the other outputs there, as NAME.npy")
+        ->type_name("DIR");
     add_repeatable("--attr", options.attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
     command.add_option("--op", options.op, "The operator, if the project has several")->type_name("NAME");
     command.add_option("--seed", options.seed, "Of random inputs; 0 by default")->type_name("N");
@@ -141,9 +145,8 @@ void add_project_commands(CLI::App& foothill) {
     add_call_command(foothill, "run", "Build what is needed, and run an operator once", *options).callback([options] {
         fmt::print("{}", call_operator(*options));
     });
-    foothill.add_subcommand("env", "Print what a shell needs to use this toolkit: eval \"$(foothill env)\"")->callback([] {
-        fmt::print(". {}\n", shell_quoted((toolkit_root() / "set_env.sh").string()));
-    });
+    foothill.add_subcommand("env", "Print what a shell needs to use this toolkit: eval \"$(foothill env)\"")
+        ->callback([] { fmt::print(". {}\n", shell_quoted((toolkit_root() / "set_env.sh").string())); });
 }
 
 }  // namespace foothill::cli

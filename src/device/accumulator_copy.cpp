@@ -79,8 +79,12 @@ void copy_accumulator(const AccumulatorCopy& call) {
             sink({Link::Kind::Computed, to, dst.piece_bytes, from, src.piece_bytes, count});
         });
     };
-    core.issue({.opcode = kOpcode, .pipe = Pipe::Vector, .site = core.site(), .writes = only(dst.region),
-                .reads = reads, .links = links});
+    core.issue({.opcode = kOpcode,
+                .pipe = Pipe::Vector,
+                .site = core.site(),
+                .writes = only(dst.region),
+                .reads = reads,
+                .links = links});
     if (core.is_dry()) return;
     for_each_piece([&](std::uint64_t burst, std::uint8_t* to, const std::uint8_t* from) {
         if (call.to == call.from && !call.relu && call.dequantisation == Dequantisation::None) {
@@ -90,7 +94,8 @@ void copy_accumulator(const AccumulatorCopy& call) {
         for (std::uint64_t index = 0; index < count; ++index) {
             std::uint64_t parameter = call.scale;
             if (by_column) {
-                std::memcpy(&parameter, scales.data + burst * scales_stride + bytes_of(scale_type, index % kFractalRows),
+                std::memcpy(&parameter,
+                            scales.data + burst * scales_stride + bytes_of(scale_type, index % kFractalRows),
                             bytes_of(scale_type));
             }
             convert_sum(call, to + bytes_of(call.to, index), from + bytes_of(call.from, index), parameter);
@@ -109,12 +114,16 @@ void broadcast_rows(const AccumulatorCopy& call) {
     whole.whole_fractals = true;
     const Bursts dst(core, whole, *call.dst, call.to, call.dst_gap);
     const Bursts src(core, call, *call.src, call.from, call.src_gap);
-    const Instruction instruction{.opcode = kOpcode, .pipe = Pipe::Vector, .site = core.site(),
-                                  .writes = only(dst.region), .reads = only(src.region)};
+    const Instruction instruction{.opcode = kOpcode,
+                                  .pipe = Pipe::Vector,
+                                  .site = core.site(),
+                                  .writes = only(dst.region),
+                                  .reads = only(src.region)};
     move_pieces(core, instruction, false, [&](const auto& move) {
         for (std::uint64_t burst = 0; burst < call.bursts; ++burst) {
             for (std::uint64_t row = 0; row < std::uint64_t{call.length} * kFractalRows; ++row)
-                move(dst.piece(burst, 0) + row * src.piece_bytes, src.piece(burst, row / kFractalRows), src.piece_bytes);
+                move(dst.piece(burst, 0) + row * src.piece_bytes, src.piece(burst, row / kFractalRows),
+                     src.piece_bytes);
         }
     });
 }

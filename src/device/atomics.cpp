@@ -53,7 +53,8 @@ void copy_atomically(Core& core, Instruction instruction) {
     core.loops.finish_streaming();
     const std::lock_guard lock(core.signals().atomics_mutex());
     for (std::uint32_t burst = 0; burst < dst.rows; ++burst) {
-        combine(core.loops, mode, dst.base + burst * dst.row_stride, written_row(instruction, burst), dst.row_bytes / bytes_of(mode.type));
+        combine(core.loops, mode, dst.base + burst * dst.row_stride, written_row(instruction, burst),
+                dst.row_bytes / bytes_of(mode.type));
     }
 }
 

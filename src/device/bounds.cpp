@@ -18,7 +18,8 @@ std::vector<RelatedSite> where_made(const abi::LocalRef& tensor) {
 }
 
 bool reaches_cube_memories(Opcode opcode) {
-    return is_cube(opcode) || opcode == Opcode::DataCopy || opcode == Opcode::DataCopy_Nd2Nz || opcode == Opcode::DumpTensor;
+    return is_cube(opcode) || opcode == Opcode::DataCopy || opcode == Opcode::DataCopy_Nd2Nz ||
+           opcode == Opcode::DumpTensor;
 }
 
 bool is_host_memory(const void* address) {
@@ -94,7 +95,10 @@ void Core::check_local(const Instruction& instruction, const Region& region, abi
     };
     if (address < 0 || address + extent > memory_bytes) {
         fail(Failure::Exception, FindingKind::LocalTensorOverrun,
-             stands_alone ? overrun() : fmt::format("{}, and so leaves the {} bytes of {}", overrun(), memory_bytes, name_of(tensor.memory)), where_made(tensor));
+             stands_alone
+                 ? overrun()
+                 : fmt::format("{}, and so leaves the {} bytes of {}", overrun(), memory_bytes, name_of(tensor.memory)),
+             where_made(tensor));
     }
     // The device knows nothing of buffers: within the memory it carries on, in the neighbour's data.
     memories.use(tensor.memory, address + extent);
@@ -106,7 +110,8 @@ void Core::check_local(const Instruction& instruction, const Region& region, abi
 
 void Core::check_global(const Instruction& instruction, const Region& region, abi::Access access) {
     const bool in_constants = access == abi::Access::Read && region.window->argument == nullptr &&
-                              addresses_->is_in_kernel(region.base) && addresses_->is_in_kernel(region.base + region.extent - 1);
+                              addresses_->is_in_kernel(region.base) &&
+                              addresses_->is_in_kernel(region.base + region.extent - 1);
     if (in_constants || is_allocated(region.base, region.extent)) return;
     Report report = explain_global(action(instruction, access), *region.window, region.base, region.extent);
     for (const Argument& argument : block.launch->arguments) {

@@ -45,9 +45,13 @@ void report_leaks(Core& core, const abi::Allocator& allocator) {
     }
 }
 
-Memory memory_at(const Core& core, abi::Position position) { return memory_at(position, core.chip().family->architecture); }
+Memory memory_at(const Core& core, abi::Position position) {
+    return memory_at(position, core.chip().family->architecture);
+}
 
-std::uint32_t& next_address(abi::Allocator& allocator, Memory memory) { return allocator.next[static_cast<unsigned>(memory)]; }
+std::uint32_t& next_address(abi::Allocator& allocator, Memory memory) {
+    return allocator.next[static_cast<unsigned>(memory)];
+}
 
 /// Scalar access is inline only in UB, and while nothing observes it.
 std::uint32_t direct_bytes(const Core& core, Memory memory, std::uint64_t bytes) {
@@ -59,8 +63,8 @@ abi::LocalRef tensor_at_address(Core& core, abi::Position position, std::uint32_
     const std::uint64_t end = address + round_up(bytes, kBlockBytes);
     if (end > capacity_of(memory, *core.chip().family)) {
         core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
-                  fmt::format("the LocalTensor ends at address {}, but the {} of {} has {} bytes", end, bare_name_of(memory),
-                              core.chip().name, capacity_of(memory, *core.chip().family)));
+                  fmt::format("the LocalTensor ends at address {}, but the {} of {} has {} bytes", end,
+                              bare_name_of(memory), core.chip().name, capacity_of(memory, *core.chip().family)));
     }
     std::uint8_t* const start = core.memories.open(memory);
     core.memories.use(memory, end);
@@ -81,8 +85,9 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
     std::uint32_t& next = next_address(allocator, memory);
     const std::uint64_t total = next + count * bytes;
     if (allocator.is_pool && memory != allocator.memory) {
-        core.fail(Failure::Exception, FindingKind::WrongQueuePosition,
-                  fmt::format("InitBuffer asks for {} from a TBufPool in {}", name_of(memory), name_of(allocator.memory)));
+        core.fail(
+            Failure::Exception, FindingKind::WrongQueuePosition,
+            fmt::format("InitBuffer asks for {} from a TBufPool in {}", name_of(memory), name_of(allocator.memory)));
     }
     if (allocator.is_pool && total > allocator.end) {
         core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
@@ -91,10 +96,11 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
                   list_buffers(allocator, memory));
     }
     if (total > capacity_of(memory, *core.chip().family)) {
-        core.fail(Failure::Exception, FindingKind::UbCapacityExceeded,
-                  fmt::format("InitBuffer takes {} x {} bytes, which makes {} in all, but the {} of {} has {}", count,
-                              bytes, total, bare_name_of(memory), core.chip().name, capacity_of(memory, *core.chip().family)),
-                  list_buffers(allocator, memory));
+        core.fail(
+            Failure::Exception, FindingKind::UbCapacityExceeded,
+            fmt::format("InitBuffer takes {} x {} bytes, which makes {} in all, but the {} of {} has {}", count, bytes,
+                        total, bare_name_of(memory), core.chip().name, capacity_of(memory, *core.chip().family)),
+            list_buffers(allocator, memory));
     }
     if (allocator.buffer_count + count > allocator.most_buffers) {
         core.fail(
@@ -110,7 +116,8 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
                    .touched_at = core.site(),
                    .bytes = static_cast<std::uint32_t>(bytes),
                    .direct_bytes = direct_bytes(core, memory, bytes),
-.position = position, .memory = memory,
+                   .position = position,
+                   .memory = memory,
                    .state = state,
                    .fresh_bytes = static_cast<std::uint32_t>(bytes),
                    .gate = gate_for(core, allocator.buffer_count + (buffer - first))};

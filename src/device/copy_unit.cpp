@@ -120,13 +120,15 @@ Memory memory_of(const abi::CopyOperand& operand) {
 Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
     const auto is_near_global = [](Memory memory) { return memory == Memory::Ub || memory == Memory::L1; };
     if (from == Memory::Workspace && is_near_global(to)) return Pipe::Mte2;
-    if ((to == Memory::Workspace && is_near_global(from)) || (from == Memory::Ub && to == Memory::L1)) return Pipe::Mte3;
+    if ((to == Memory::Workspace && is_near_global(from)) || (from == Memory::Ub && to == Memory::L1))
+        return Pipe::Mte3;
     if (from == Memory::Ub && to == Memory::Ub) return Pipe::Vector;
     if (from == Memory::L1 && to == Memory::FixpipeTable) return Pipe::Fix;
-    if (from == Memory::L1 && (to == Memory::BiasTable || (to == Memory::Ub && !core.chip().family->split_cores))) return Pipe::Mte1;
+    if (from == Memory::L1 && (to == Memory::BiasTable || (to == Memory::Ub && !core.chip().family->split_cores)))
+        return Pipe::Mte1;
     core.fail(Failure::Exception, FindingKind::WrongQueuePosition,
-              fmt::format("{} in this form has no path from {} to {} on {}", name_of(opcode), name_of(from), name_of(to),
-                          core.chip().family->name));
+              fmt::format("{} in this form has no path from {} to {} on {}", name_of(opcode), name_of(from),
+                          name_of(to), core.chip().family->name));
 }
 
 /// The common call: one burst of whole blocks between the two memories, within bounds.
@@ -169,7 +171,8 @@ bool takes_part_in_copy(Core& core, Opcode opcode, Memory from, Memory to) {
     if (core.registers.drives_cube) return true;
     if (needs_ub && core.info.kind == abi::CoreKind::Vector) {
         core.fail(Failure::Timeout, FindingKind::WrongQueuePosition,
-                  fmt::format("{} from UB to L1 is a request to the cube core, and needs REGIST_MATMUL_OBJ first", name_of(opcode)));
+                  fmt::format("{} from UB to L1 is a request to the cube core, and needs REGIST_MATMUL_OBJ first",
+                              name_of(opcode)));
     }
     return has_cube(core, opcode) && (core.info.kind != abi::CoreKind::Cube || !needs_ub);
 }

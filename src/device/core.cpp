@@ -22,7 +22,14 @@ void Core::start(const Launch& launch, const AddressMap& addresses, Signals& sig
     block = {&launch, index};
     const Place place = launch.place_of(index);
     is_cube_ = place.kind == abi::CoreKind::Cube;
-    info = {place.kind, place.group, launch.blocks, place.sub_block, is_cube_ ? 1 : launch.mix.vector, launch.tiling_key, launch.system_workspace, launch.user_workspace};
+    info = {place.kind,
+            place.group,
+            launch.blocks,
+            place.sub_block,
+            is_cube_ ? 1 : launch.mix.vector,
+            launch.tiling_key,
+            launch.system_workspace,
+            launch.user_workspace};
     addresses_ = &addresses;
     signals_ = &signals;
     has_turn_ = false;
@@ -147,8 +154,13 @@ void Core::attend_to_tick() {
 
 void Core::fail(Failure failure, FindingKind kind, std::string message, std::vector<RelatedSite> related) {
     const Site buffer = related.empty() ? nullptr : related.front().site;
-    block.reports.push_back(
-        {kind, Severity::Error, std::move(message), {site_}, std::move(related), error_code(*block.launch, failure), buffer});
+    block.reports.push_back({kind,
+                             Severity::Error,
+                             std::move(message),
+                             {site_},
+                             std::move(related),
+                             error_code(*block.launch, failure),
+                             buffer});
     throw BlockFailed{};
 }
 

@@ -209,7 +209,8 @@ private:
         if (region.space == Space::Local) {
             const std::int64_t offset = region.tensor->offset + (region.base - region.tensor->data);
             const bool aligned = (reinterpret_cast<std::uintptr_t>(region.base) & (region.alignment - 1U)) == 0;
-            if (!aligned || offset < 0 || offset + region.extent > region.tensor->capacity || region.tensor->memory != Memory::Ub) [[unlikely]] {
+            if (!aligned || offset < 0 || offset + region.extent > region.tensor->capacity ||
+                region.tensor->memory != Memory::Ub) [[unlikely]] {
                 check_local(instruction, region, access);
             }
         } else if (region.space == Space::Global && !region.window->allocation.holds(region.base, region.extent)) {

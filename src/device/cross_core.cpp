@@ -39,7 +39,8 @@ void arrive(Core& core, Opcode opcode, Pipe pipe, std::uint64_t channel, std::ui
     core.signals().arrive(channel, round, participants);
 }
 
-void await(Core& core, Opcode opcode, std::uint64_t channel, std::uint32_t round, FunctionRef<std::string()> whom, bool needs_all_blocks = true) {
+void await(Core& core, Opcode opcode, std::uint64_t channel, std::uint32_t round, FunctionRef<std::string()> whom,
+           bool needs_all_blocks = true) {
     const auto describe = [&] { return fmt::format("{} waits for {}", device::name_of(opcode), whom()); };
     core.wait({core.signals().rounds_over(channel), round, describe, needs_all_blocks});
     const Signal signal{channel, round, false};
@@ -83,7 +84,8 @@ void sync_all(bool vector_cores_only) {
     Core& core = Core::enter(FOOTHILL_CALLER);
     const Launch& launch = *core.block.launch;
     if (vector_cores_only) {
-        if (!is_cube_core(core)) barrier(core, Opcode::SyncAll, channel_of(core, Party::VectorCores), cores_of_own_kind(core));
+        if (!is_cube_core(core))
+            barrier(core, Opcode::SyncAll, channel_of(core, Party::VectorCores), cores_of_own_kind(core));
         return;
     }
     if (launch.mix.cube == 0) {
@@ -93,7 +95,8 @@ void sync_all(bool vector_cores_only) {
     const std::uint64_t channel = channel_of(core, Party::AllCores);
     const std::uint32_t round = core.rounds[channel].awaited++;
     arrive(core, Opcode::SyncAll, Pipe::All, channel, round, launch.cores());
-    await(core, Opcode::SyncAll, channel, round, [&] { return fmt::format("all {} cube and vector cores", launch.cores()); });
+    await(core, Opcode::SyncAll, channel, round,
+          [&] { return fmt::format("all {} cube and vector cores", launch.cores()); });
 }
 
 void cross_core_set(unsigned mode, Pipe pipe, std::uint16_t flag) {
@@ -105,10 +108,15 @@ void cross_core_set(unsigned mode, Pipe pipe, std::uint16_t flag) {
         core.fail(Failure::Timeout, FindingKind::BarrierParticipantsMismatch,
                   fmt::format("CrossCoreSetFlag in mode {} needs a kernel with cube and vector cores", mode));
     }
-    if (mode == 1 && is_cube_core(core)) refuse_parameter(core, kOpcode, "mode 1 on a cube core; that is for vector cores");
+    if (mode == 1 && is_cube_core(core))
+        refuse_parameter(core, kOpcode, "mode 1 on a cube core; that is for vector cores");
     flag = checked_flag(core, kOpcode, flag);
     const Party across = is_cube_core(core) ? Party::FromCube : Party::ToCube;
-    const std::uint64_t channel = channel_of(core, mode == 0 ? own_kind(core) : mode == 1 ? Party::VectorCoresOfBlock : across, flag);
+    const std::uint64_t channel = channel_of(core,
+                                             mode == 0   ? own_kind(core)
+                                             : mode == 1 ? Party::VectorCoresOfBlock
+                                                         : across,
+                                             flag);
     Rounds& rounds = core.rounds[channel];
     if (rounds.arrived >= rounds.awaited + kMostPending) {
         if (mode != 2) {
@@ -117,8 +125,10 @@ void cross_core_set(unsigned mode, Pipe pipe, std::uint16_t flag) {
                                   kMostPending + 1, kMostPending));
         }
         core.block.report(FindingKind::CrossCoreFlagOverflow, Severity::Warning, core.site(), [&] {
-            return fmt::format("flag {} is set {} times with no wait between. Its counter holds {}, and overflows if "
-                               "the other side falls behind", flag, kMostPending + 1, kMostPending);
+            return fmt::format(
+                "flag {} is set {} times with no wait between. Its counter holds {}, and overflows if "
+                "the other side falls behind",
+                flag, kMostPending + 1, kMostPending);
         });
     }
     arrive(core, kOpcode, pipe, channel, rounds.arrived++, mode == 0 ? cores_of_own_kind(core) : core.info.sub_count);
@@ -139,8 +149,11 @@ void cross_core_wait(std::uint16_t flag) {
                                                                                             : Party::FromCube;
     const std::uint64_t channel = channel_of(core, party, flag);
     const auto whom = [&] {
-        return fmt::format("{} to set flag {}", party == own_kind(core) ? all_of(core, cores_of_own_kind(core))
-                           : party == Party::FromCube ? "its block's cube core" : "its block's vector cores", flag);
+        return fmt::format("{} to set flag {}",
+                           party == own_kind(core)    ? all_of(core, cores_of_own_kind(core))
+                           : party == Party::FromCube ? "its block's cube core"
+                                                      : "its block's vector cores",
+                           flag);
     };
     await(core, kOpcode, channel, core.rounds[channel].awaited++, whom, party == own_kind(core));
     // Having heard from others, it is no longer running ahead of them.
@@ -190,5 +203,6 @@ void foothill::device::meet_vector_cores_of_block(Core& core, Opcode opcode) {
     const std::uint64_t channel = abi::channel_of(core, abi::Party::VectorCoresOfBlock);
     const std::uint32_t round = core.rounds[channel].awaited++;
     abi::arrive(core, opcode, Pipe::All, channel, round, core.info.sub_count);
-    abi::await(core, opcode, channel, round, [] { return std::string("its block's other vector core"); }, false);
+    abi::await(
+        core, opcode, channel, round, [] { return std::string("its block's other vector core"); }, false);
 }

@@ -39,33 +39,40 @@ void check_fractal_load(Core& core, const abi::cube::FractalLoad& call) {
 void copy_to_columns(Core& core, Pipe pipe, const RowsToColumns& call) {
     const std::uint64_t columns = ceil_div(call.row_bytes, kBlockBytes);
     const Region src = rows_at(core, call.src, call.type, call.rows, call.row_bytes, call.src_stride);
-    Region dst = rows_at(core, call.dst, call.type, columns, std::uint64_t{call.rows} * kBlockBytes, call.column_stride);
+    Region dst =
+        rows_at(core, call.dst, call.type, columns, std::uint64_t{call.rows} * kBlockBytes, call.column_stride);
     if (dst.space == Space::None) return;
     dst.block_stride = call.dst_row_stride;
     dst.extent += (call.rows - 1) * (call.dst_row_stride - kBlockBytes);
-    move_pieces(core,
-                {.opcode = Opcode::DataCopy_Nd2Nz, .pipe = pipe, .site = core.site(), .writes = only(dst), .reads = only(src)},
-                call.row_bytes % kBlockBytes != 0, [&](const auto& move) {
-                    for (std::uint64_t row = 0; row < call.rows; ++row) {
-                        for (std::uint64_t column = 0; column < columns; ++column) {
-                            move(dst.base + column * call.column_stride + row * call.dst_row_stride,
-                                 src.base + row * call.src_stride + column * kBlockBytes,
-                                 std::min<std::uint64_t>(kBlockBytes, call.row_bytes - column * kBlockBytes));
-                        }
-                    }
-                });
+    move_pieces(
+        core,
+        {.opcode = Opcode::DataCopy_Nd2Nz, .pipe = pipe, .site = core.site(), .writes = only(dst), .reads = only(src)},
+        call.row_bytes % kBlockBytes != 0, [&](const auto& move) {
+            for (std::uint64_t row = 0; row < call.rows; ++row) {
+                for (std::uint64_t column = 0; column < columns; ++column) {
+                    move(dst.base + column * call.column_stride + row * call.dst_row_stride,
+                         src.base + row * call.src_stride + column * kBlockBytes,
+                         std::min<std::uint64_t>(kBlockBytes, call.row_bytes - column * kBlockBytes));
+                }
+            }
+        });
 }
 
 void load_bias(Core& core, DType type, Spot dst, Spot src, std::uint32_t elements) {
     constexpr std::uint16_t kTableAlignment = 64;
     const DType wide = type == DType::Half ? DType::Float : type;
     const Region from = rows_at(core, src, type, 1, bytes_of(type, elements), 0);
-    const Region to = rows_at(core, dst, wide, 1, round_up(bytes_of(wide, elements), kTableAlignment), 0, kTableAlignment);
+    const Region to =
+        rows_at(core, dst, wide, 1, round_up(bytes_of(wide, elements), kTableAlignment), 0, kTableAlignment);
     const auto links = [&](LinkSink sink) {
         sink({Link::Kind::Computed, to.base, bytes_of(wide, elements), from.base, from.extent, elements});
     };
-    core.issue({.opcode = Opcode::DataCopy_Bias, .pipe = Pipe::Mte1, .site = core.site(), .writes = only(to),
-                .reads = only(from), .links = links});
+    core.issue({.opcode = Opcode::DataCopy_Bias,
+                .pipe = Pipe::Mte1,
+                .site = core.site(),
+                .writes = only(to),
+                .reads = only(from),
+                .links = links});
     if (core.block.launch->dry) return;
     std::memset(to.base, 0, to.extent);
     if (wide == type) {
@@ -126,8 +133,11 @@ void fill(const LocalRef& dst, DType type, std::uint32_t repeats, std::uint32_t 
     const std::uint64_t bytes = takes_only_repeats ? kFractalBytes : std::uint64_t{length} * unit;
     const Region region =
         rows_at(core, {&dst}, type, repeats, bytes, bytes + (takes_only_repeats ? 0 : gap * unit), unit);
-    core.issue({.opcode = kOpcode, .pipe = dst.memory == Memory::L1 ? Pipe::Mte2 : Pipe::Mte1, .site = core.site(),
-                .scalar = bits, .writes = only(region)});
+    core.issue({.opcode = kOpcode,
+                .pipe = dst.memory == Memory::L1 ? Pipe::Mte2 : Pipe::Mte1,
+                .site = core.site(),
+                .scalar = bits,
+                .writes = only(region)});
     region.for_each_range([&](std::uint8_t* to, std::uint64_t count) {
         core.loops.find(simd::Function::Fill, type)(to, nullptr, &bits, count / bytes_of(type), nullptr);
     });
@@ -137,7 +147,8 @@ void copy_bias(const CopyCall& call) {
     Core& core = Core::enter(FOOTHILL_CALLER);
     if (!has_cube(core, call.opcode) || call.burst_bytes == 0) return;
     require_memory(core, call.opcode, "source", {call.src.local}, {Memory::L1});
-    require_memory(core, call.opcode, "destination, if that is of another type,", {call.dst.local}, {Memory::BiasTable});
+    require_memory(core, call.opcode, "destination, if that is of another type,", {call.dst.local},
+                   {Memory::BiasTable});
     for (std::uint64_t burst = 0; burst < call.bursts; ++burst) {
         load_bias(core, call.type, {call.dst.local, nullptr, burst * (2 * call.burst_bytes + call.dst.gap)},
                   {call.src.local, nullptr, burst * (call.burst_bytes + call.src.gap)},

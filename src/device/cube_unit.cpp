@@ -38,11 +38,14 @@ void require_memory(Core& core, Opcode opcode, std::string_view role, Spot spot,
     if (is_empty || std::find(allowed.begin(), allowed.end(), memory) != allowed.end()) return;
     core.fail(Failure::Exception, FindingKind::WrongQueuePosition,
               fmt::format("{} needs its {} in {}, but it is in {}", name_of(opcode), role,
-                          join_each(allowed, [](Memory each) { return name_of(each); }, " or "), name_of(memory)));
+                          join_each(
+                              allowed, [](Memory each) { return name_of(each); }, " or "),
+                          name_of(memory)));
 }
 
 void copy_rows(Core& core, Pipe pipe, const Region& dst, const Region& src) {
-    core.issue({.opcode = Opcode::DataCopy, .pipe = pipe, .site = core.site(), .writes = only(dst), .reads = only(src)});
+    core.issue(
+        {.opcode = Opcode::DataCopy, .pipe = pipe, .site = core.site(), .writes = only(dst), .reads = only(src)});
     for (std::uint32_t row = 0; row < dst.rows && !core.block.launch->dry; ++row)
         std::memcpy(dst.base + row * dst.row_stride, src.base + row * src.row_stride, dst.bytes_in_row(row));
 }

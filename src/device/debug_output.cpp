@@ -124,7 +124,8 @@ void dump_tensor(const CopyOperand& tensor, DType type, std::uint32_t label, std
 
     const bool local = tensor.local != nullptr;
     if (local && core.info.kind == (tensor.local->memory == Memory::Ub ? CoreKind::Cube : CoreKind::Vector)) return;
-    const std::uintptr_t address = local ? region.base - core.memories.open(tensor.local->memory) : reinterpret_cast<std::uintptr_t>(region.base);
+    const std::uintptr_t address =
+        local ? region.base - core.memories.open(tensor.local->memory) : reinterpret_cast<std::uintptr_t>(region.base);
     TensorPrinter printer(region, count);
     append(core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
                              address, chip::name_of(type), local ? device::name_of(tensor.local->memory) : "GM", count,

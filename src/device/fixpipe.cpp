@@ -72,9 +72,11 @@ void convert_panel(const Core& core, const Drain& call, std::uint64_t panel, std
     const std::uint8_t* from = address_of(call.src) + panel * call.src_height * kSumRowBytes;
     if (call.quantisation > Quantisation::ToBFloat16) {
         for (std::uint64_t index = 0; index < count; ++index) {
-            const std::uint64_t column = std::min<std::uint64_t>(panel * kFractalRows + index % kFractalRows, call.columns - 1);
+            const std::uint64_t column =
+                std::min<std::uint64_t>(panel * kFractalRows + index % kFractalRows, call.columns - 1);
             quantise_sum(to + bytes_of(call.to, index), call.to, from + index * sizeof(float), call.from,
-                         scales_by_column(call.quantisation) ? read_as<std::uint64_t>(address_of(call.scales), column) : call.scale,
+                         scales_by_column(call.quantisation) ? read_as<std::uint64_t>(address_of(call.scales), column)
+                                                             : call.scale,
                          call.relu);
         }
         return;
@@ -83,7 +85,8 @@ void convert_panel(const Core& core, const Drain& call, std::uint64_t panel, std
         core.loops.find(simd::Function::Relu, call.from)(to, from, nullptr, count, nullptr);
         from = to;
     }
-    if (call.to != call.from) core.loops.find_conversion(call.from, call.to, Rounding::NearestEven)(to, from, nullptr, count, nullptr);
+    if (call.to != call.from)
+        core.loops.find_conversion(call.from, call.to, Rounding::NearestEven)(to, from, nullptr, count, nullptr);
 }
 
 /// `scratch` has room for the source.
@@ -115,13 +118,15 @@ void check_drain(Core& core, const Drain& call) {
     if (call.row_major) require_at_most(core, kOpcode, "an mSize", call.rows, kMostRows);
     if (call.dst_stride == 0) refuse_parameter(core, kOpcode, "a dstStride of 0");
     if (!converts(call.quantisation, call.from, call.to)) {
-        refuse_parameter(core, kOpcode, fmt::format("a quantPre that does not turn {} into {}; the types do not set it",
-                                                    chip::name_of(call.from), chip::name_of(call.to)));
+        refuse_parameter(core, kOpcode,
+                         fmt::format("a quantPre that does not turn {} into {}; the types do not set it",
+                                     chip::name_of(call.from), chip::name_of(call.to)));
     }
     if (call.splits_channels && (call.row_major || call.to != DType::Float))
         refuse_parameter(core, kOpcode, "a channel split, which only float results in NZ take");
     if (!scales_by_column(call.quantisation)) return;
-    if (!is_set(call.scales)) refuse_parameter(core, kOpcode, "a quantPre that needs a tensor of scales, and no such tensor");
+    if (!is_set(call.scales))
+        refuse_parameter(core, kOpcode, "a quantPre that needs a tensor of scales, and no such tensor");
     require_memory(core, kOpcode, "scales", call.scales, {Memory::L1, Memory::FixpipeTable});
 }
 
@@ -138,7 +143,8 @@ void drain_series(Core& core, Drain call, const abi::cube::Series& series) {
 
 }  // namespace
 
-void quantise_sum(std::uint8_t* dst, DType to, const std::uint8_t* src, DType from, std::uint64_t parameter, bool relu) {
+void quantise_sum(std::uint8_t* dst, DType to, const std::uint8_t* src, DType from, std::uint64_t parameter,
+                  bool relu) {
     constexpr std::uint32_t kScaleBits = 0xFFFFE000;
     const bool shifts = (parameter >> 36 & 1) != 0;
     const int offset = static_cast<int>((parameter >> 37 & 0x1FF) ^ 0x100) - 0x100;
@@ -147,7 +153,8 @@ void quantise_sum(std::uint8_t* dst, DType to, const std::uint8_t* src, DType fr
     auto value = read_as<float>(src);
     if (from != DType::Float) {
         const auto sum = read_as<std::int32_t>(src);
-        value = static_cast<float>(shifts ? std::clamp(sum >> ((parameter >> 32 & 15) + 1), INT16_MIN, INT16_MAX) : sum);
+        value =
+            static_cast<float>(shifts ? std::clamp(sum >> ((parameter >> 32 & 15) + 1), INT16_MIN, INT16_MAX) : sum);
     }
     value = relu && value < 0 ? 0 : value * float_from_bits(parameter & kScaleBits);
     if (to == DType::Half) return simd::store_element(to, dst, 0, value);
@@ -159,7 +166,8 @@ Region destination_of(Core& core, const Drain& call) {
     const std::uint64_t columns = written_columns(call);
     if (call.row_major) return rows_at(core, call.dst, call.to, call.rows, bytes_of(call.to, columns), call.dst_stride);
     const std::uint64_t width = std::min<std::uint64_t>(fractal_width(call), columns);
-    Region region = rows_at(core, call.dst, call.to, ceil_div(columns, width), bytes_of(call.to, call.rows * width), call.dst_stride);
+    Region region = rows_at(core, call.dst, call.to, ceil_div(columns, width), bytes_of(call.to, call.rows * width),
+                            call.dst_stride);
     if (columns % width != 0) region.extent -= region.last_row_bytes /= 2;
     return region;
 }
@@ -184,15 +192,22 @@ void drain(Core& core, const Drain& call) {
     const auto links = [&](LinkSink sink) {
         for_each_drained_piece(call, dst.row_stride, [&](auto offset, auto panel, auto row, auto column, auto count) {
             const std::uint8_t* to = dst.base + offset;
-            const std::uint8_t* from = reads[0].base + (panel * call.src_height + row) * kSumRowBytes + column * sizeof(float);
+            const std::uint8_t* from =
+                reads[0].base + (panel * call.src_height + row) * kSumRowBytes + column * sizeof(float);
             sink({Link::Kind::Computed, to, bytes_of(call.to, count), from, count * sizeof(float), count});
             if (reads[1].space == Space::None) return;
             sink({Link::Kind::Computed, to, bytes_of(call.to, count),
-                  reads[1].base + (panel * kFractalRows + column) * sizeof(std::uint64_t), count * sizeof(std::uint64_t), count});
+                  reads[1].base + (panel * kFractalRows + column) * sizeof(std::uint64_t),
+                  count * sizeof(std::uint64_t), count});
         });
     };
-    Instruction instruction{.opcode = Opcode::Fixpipe, .pipe = Pipe::Fix, .site = core.site(), .writes = only(dst),
-                            .reads = reads, .links = links, .unit_flag = call.unit_flag};
+    Instruction instruction{.opcode = Opcode::Fixpipe,
+                            .pipe = Pipe::Fix,
+                            .site = core.site(),
+                            .writes = only(dst),
+                            .reads = reads,
+                            .links = links,
+                            .unit_flag = call.unit_flag};
     const bool is_dry = core.block.launch->dry;
     const bool is_global = dst.space == Space::Global;
     const bool is_atomic = is_global && core.registers.atomic.operation != abi::Atomic::None;
@@ -231,7 +246,8 @@ void drain_as_set(Drain call) {
     if (set.drain_scales.data != nullptr) call.scales = {&set.drain_scales};
     if (call.row_major && set.drain_series.count == 0 && has_cube(core, Opcode::Fixpipe))
         refuse_parameter(core, Opcode::DataCopy, "nz2ndEn, which needs SetFixpipeNz2ndFlag first");
-    const Series rows{set.drain_series.count, set.drain_series.src_stride, bytes_of(call.to, set.drain_series.dst_stride)};
+    const Series rows{set.drain_series.count, set.drain_series.src_stride,
+                      bytes_of(call.to, set.drain_series.dst_stride)};
     drain_series(core, call, call.row_major ? rows : Series{});
 }
 

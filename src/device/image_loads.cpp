@@ -28,8 +28,11 @@ public:
     void load(Core& core, const Region& src, const Source& source) const {
         const Region dst = rows_at(core, dst_, type_, 1, outer_ * inner_ * kFractalBytes, 0, kFractalBytes);
         const bool is_ragged = bytes_of(type_, std::uint64_t{rows_} * columns_) != dst.extent;
-        const Instruction instruction{.opcode = Opcode::LoadData_3DV2, .pipe = Pipe::Mte1, .site = core.site(),
-                                      .writes = only(dst), .reads = only(src)};
+        const Instruction instruction{.opcode = Opcode::LoadData_3DV2,
+                                      .pipe = Pipe::Mte1,
+                                      .site = core.site(),
+                                      .writes = only(dst),
+                                      .reads = only(src)};
         const std::uint64_t row_bytes = bytes_of(type_, columns_);
         move_pieces(core, instruction, is_ragged, [&](const auto& move) {
             for (std::uint64_t block = 0; block * kBlockBytes < row_bytes; ++block) {
@@ -83,11 +86,14 @@ public:
         if (core.registers.cube.load_boundary != 0) refuse_unsupported(core, "SetLoadDataBoundary with a boundary");
         const auto places = [&](std::int64_t length, std::int64_t size, std::int64_t stride, std::int64_t dilation) {
             const std::int64_t room = length - (size - 1) * dilation - 1;
-            if (room < 0 || stride == 0) refuse_parameter(core, opcode, "a filter that has no place in the feature map");
+            if (room < 0 || stride == 0)
+                refuse_parameter(core, opcode, "a filter that has no place in the feature map");
             return room / stride + 1;
         };
-        across_ = places(map_.width + map_.padding[0] + map_.padding[1], filter.width, filter.stride_w, filter.dilation_w);
-        down_ = places(map_.height + map_.padding[2] + map_.padding[3], filter.height, filter.stride_h, filter.dilation_h);
+        across_ =
+            places(map_.width + map_.padding[0] + map_.padding[1], filter.width, filter.stride_w, filter.dilation_w);
+        down_ =
+            places(map_.height + map_.padding[2] + map_.padding[3], filter.height, filter.stride_h, filter.dilation_h);
         const std::uint64_t size = std::max<std::uint64_t>(bytes_of(type), 1);
         for (std::uint64_t at = 0; at < kBlockBytes; at += size)
             std::memcpy(&padding_[at], &core.registers.cube.load_padding, size);
@@ -174,7 +180,8 @@ void load_image(const ImageLoad& call) {
     if (call.first_column % width != 0 || call.channels % 4 != 0 || (rest > 0 && kBlockBytes % rest != 0)) {
         refuse_parameter(core, kOpcode,
                          fmt::format("a kStartPt of {} and a channelSize of {}; both count in {}s, though the last "
-                                     "channels may be 4, 8 or 16", call.first_column, call.channels, width));
+                                     "channels may be 4, 8 or 16",
+                                     call.first_column, call.channels, width));
     }
 
     const Unfolded matrix(core, kOpcode, call.type, call.src, call.filter);
@@ -195,8 +202,9 @@ void load_image(const ImageLoad& call) {
     const std::uint64_t last_block = block_of(ceil_div(columns, width) - 1);
     const std::uint64_t end_plane = std::min(last_block / matrix.taps() + 1, planes);
     const bool takes_rest = rest > 0 && last_block >= planes * matrix.taps();
-    Region src = rows_at(core, call.src + first_plane * matrix.plane_bytes(), call.type, 1,
-                         (end_plane - first_plane) * matrix.plane_bytes() + (takes_rest ? matrix.pixels() * rest : 0), 0);
+    Region src =
+        rows_at(core, call.src + first_plane * matrix.plane_bytes(), call.type, 1,
+                (end_plane - first_plane) * matrix.plane_bytes() + (takes_rest ? matrix.pixels() * rest : 0), 0);
     if (matrix.is_the_map() && !takes_rest && call.first_row < matrix.pixels()) {
         src = rows_at(core, call.src + (first_plane * matrix.pixels() + call.first_row) * kBlockBytes, call.type,
                       end_plane - first_plane,
@@ -208,7 +216,8 @@ void load_image(const ImageLoad& call) {
             const auto row = static_cast<std::int64_t>(row_of(index));
             const std::uint64_t block = block_of(number);
             if (block < planes * matrix.taps())
-                return visit(0, matrix.channels_at(row, block / matrix.taps(), block % matrix.taps(), kBlockBytes), kBlockBytes);
+                return visit(0, matrix.channels_at(row, block / matrix.taps(), block % matrix.taps(), kBlockBytes),
+                             kBlockBytes);
             for (std::uint64_t at = 0; at < kBlockBytes && rest > 0; at += rest) {
                 const std::uint64_t tap = ((block - planes * matrix.taps()) * kBlockBytes + at) / rest;
                 if (tap < matrix.taps()) visit(at, matrix.channels_at(row, planes, tap, rest), rest);
@@ -237,7 +246,8 @@ void load_patches(const PatchLoad& call) {
             const std::uint64_t tap = first_tap + (call.along_rows ? 0 : repeat);
             for (std::int64_t row = 0; row < kFractalRows; ++row) {
                 move(dst.base + repeat * stride + row * kBlockBytes,
-                     matrix.channels_at(first_row + row, call.plane + tap / matrix.taps(), tap % matrix.taps(), kBlockBytes),
+                     matrix.channels_at(first_row + row, call.plane + tap / matrix.taps(), tap % matrix.taps(),
+                                        kBlockBytes),
                      kBlockBytes);
             }
         }

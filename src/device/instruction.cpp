@@ -24,13 +24,15 @@ std::string_view name_of(Pipe pipe) {
 }
 
 std::string_view name_of(abi::Position position) {
-    constexpr std::array kNames{"GM", "A1", "A2", "B1", "B2", "C1", "C2", "CO1", "CO2", "VECIN", "VECOUT", "VECCALC", "SPM", "TSCM", "C2PIPE2GM"};
+    constexpr std::array kNames{"GM",  "A1",    "A2",     "B1",      "B2",  "C1",   "C2",       "CO1",
+                                "CO2", "VECIN", "VECOUT", "VECCALC", "SPM", "TSCM", "C2PIPE2GM"};
     const auto index = static_cast<std::size_t>(position);
     return index < kNames.size() ? kNames[index] : "unknown";
 }
 
 std::string_view name_of(abi::Memory memory) {
-    constexpr std::array kNames{"global memory", "UB", "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer"};
+    constexpr std::array kNames{"global memory",     "UB", "L1", "L0A", "L0B", "L0C", "the bias table",
+                                "the Fixpipe buffer"};
     return kNames.at(static_cast<std::size_t>(memory));
 }
 

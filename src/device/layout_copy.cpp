@@ -55,10 +55,10 @@ void copy_fractal_to_l1(Core& core, const FractalCopy& call, Spot rows) {
                     std::max(call.local_column_stride, call.local_row_stride) / kBlockBytes, kMostRows);
     if (call.rows > 1 && call.local_row_stride == 0) refuse_parameter(core, call.opcode, "a dstNzNStride of 0");
     for (std::uint64_t matrix = 0; matrix < call.matrices; ++matrix) {
-        copy_to_columns(core, from == Memory::Ub ? Pipe::Mte3 : Pipe::Mte2,
-                        {call.type, Spot{call.local} + matrix * call.local_matrix_stride,
-                         rows + matrix * call.global_matrix_stride, call.rows, call.row_bytes, call.global_row_stride,
-                         call.local_column_stride, call.local_row_stride});
+        copy_to_columns(
+            core, from == Memory::Ub ? Pipe::Mte3 : Pipe::Mte2,
+            {call.type, Spot{call.local} + matrix * call.local_matrix_stride, rows + matrix * call.global_matrix_stride,
+             call.rows, call.row_bytes, call.global_row_stride, call.local_column_stride, call.local_row_stride});
     }
 }
 

@@ -24,7 +24,8 @@ void for_each_block(const simd::BlockedMatrix& matrix, std::uint64_t rows, std::
         const std::uint8_t* start =
             matrix.data + row / kFractalRows * matrix.group_stride + row % kFractalRows * matrix.row_stride;
         for (std::uint64_t at = 0; at < bytes; at += kBlockBytes)
-            visit(row, start + at / kBlockBytes * matrix.block_stride, std::min<std::uint64_t>(kBlockBytes, bytes - at));
+            visit(row, start + at / kBlockBytes * matrix.block_stride,
+                  std::min<std::uint64_t>(kBlockBytes, bytes - at));
     }
 }
 
@@ -49,37 +50,59 @@ void add_product_in_half(Core& core, const Region& c, const Factor& a, const Fac
 void multiply(Core& core, const Multiplication& call, abi::cube::Shortening shortening, bool a_is_vector) {
     const std::uint64_t panels = ceil_div(call.n, kFractalRows);
     const std::uint64_t blocks = ceil_div(call.k, block_elements(call.a_type));
-    const std::uint64_t a_pitch = (call.pads_k && call.a_type == DType::Float ? round_up(blocks, 2) : blocks) * kFractalBytes;
+    const std::uint64_t a_pitch =
+        (call.pads_k && call.a_type == DType::Float ? round_up(blocks, 2) : blocks) * kFractalBytes;
     const std::uint64_t size = bytes_of(call.c_type);
     const Region c = sums_of(core, call);
     const std::array reads{
         a_is_vector ? rows_at(core, call.a, call.a_type, 1, bytes_of(call.a_type, call.k), 0, kFractalBytes)
-                    : rows_at(core, call.a, call.a_type, ceil_div(call.m, kFractalRows), blocks * kFractalBytes, a_pitch, kFractalBytes),
+                    : rows_at(core, call.a, call.a_type, ceil_div(call.m, kFractalRows), blocks * kFractalBytes,
+                              a_pitch, kFractalBytes),
         rows_at(core, call.b, call.b_type, 1, blocks * panels * kFractalBytes, 0, kFractalBytes),
-        call.start == Start::Bias ? rows_at(core, call.bias, call.c_type, 1, panels * kFractalRows * size, 0, 2 * kBlockBytes)
+        call.start == Start::Bias
+            ? rows_at(core, call.bias, call.c_type, 1, panels * kFractalRows * size, 0, 2 * kBlockBytes)
         : call.start == Start::Accumulator ? c
                                            : Region{}};
-    const Factor a{{reads[0].base, call.a_type, kBlockBytes, a_pitch, a_is_vector ? kBlockBytes : kFractalBytes}, false};
+    const Factor a{{reads[0].base, call.a_type, kBlockBytes, a_pitch, a_is_vector ? kBlockBytes : kFractalBytes},
+                   false};
     const Factor b{{reads[1].base, call.b_type, kBlockBytes, kFractalBytes, panels * kFractalBytes}, false};
 
     const auto links = [&](LinkSink sink) {
         const auto to_column = [&](std::uint64_t column, const std::uint8_t* from, std::uint64_t bytes) {
-            sink({.kind = Link::Kind::Mixed, .to = c.base + column / kFractalRows * c.row_stride + column % kFractalRows * size,
-                  .to_bytes = size, .from = from, .from_bytes = bytes, .copies = call.m, .to_stride = kFractalRows * size});
+            sink({.kind = Link::Kind::Mixed,
+                  .to = c.base + column / kFractalRows * c.row_stride + column % kFractalRows * size,
+                  .to_bytes = size,
+                  .from = from,
+                  .from_bytes = bytes,
+                  .copies = call.m,
+                  .to_stride = kFractalRows * size});
         };
         for_each_block(a.matrix, call.m, call.k, [&](std::uint64_t row, const std::uint8_t* from, std::uint64_t bytes) {
-            sink({.kind = Link::Kind::Mixed, .to = c.base + row * kFractalRows * size, .to_bytes = kFractalRows * size,
-                  .from = from, .from_bytes = bytes, .copies = c.rows, .to_stride = c.row_stride});
+            sink({.kind = Link::Kind::Mixed,
+                  .to = c.base + row * kFractalRows * size,
+                  .to_bytes = kFractalRows * size,
+                  .from = from,
+                  .from_bytes = bytes,
+                  .copies = c.rows,
+                  .to_stride = c.row_stride});
         });
         for_each_block(b.matrix, call.n, call.k, to_column);
         for (std::uint64_t column = 0; column < call.n && call.start == Start::Bias; ++column)
             to_column(column, reads[2].base + column * size, size);
         if (call.start != Start::Accumulator) return;
-        c.for_each_range([&](const std::uint8_t* sums, std::uint64_t bytes) { sink({Link::Kind::Moved, sums, bytes, sums, bytes}); });
+        c.for_each_range([&](const std::uint8_t* sums, std::uint64_t bytes) {
+            sink({Link::Kind::Moved, sums, bytes, sums, bytes});
+        });
     };
     const MatrixShape shape{call.m, call.n, call.k};
-    core.issue({.opcode = Opcode::Mmad, .pipe = Pipe::Cube, .site = core.site(), .writes = only(c), .reads = reads,
-                .links = links, .product = shape, .shortens = shortening != abi::cube::Shortening::None,
+    core.issue({.opcode = Opcode::Mmad,
+                .pipe = Pipe::Cube,
+                .site = core.site(),
+                .writes = only(c),
+                .reads = reads,
+                .links = links,
+                .product = shape,
+                .shortens = shortening != abi::cube::Shortening::None,
                 .unit_flag = call.unit_flag});
     if (core.block.launch->dry) return;
     if (call.c_type == DType::Half) return add_product_in_half(core, c, a, b, call);
@@ -116,8 +139,9 @@ void multiply(const Multiplication& call) {
         table.data = core.memories.open(Memory::BiasTable);
         complete.bias = {&table};
     } else if (call.start == Start::Zero && is_set(call.bias)) {
-        core.block.report(FindingKind::InstructionParameterRange, Severity::Warning, core.site(),
-                          [] { return "Mmad leaves out its bias, as cmatrixInitVal is true and starts the sums at 0"; });
+        core.block.report(FindingKind::InstructionParameterRange, Severity::Warning, core.site(), [] {
+            return "Mmad leaves out its bias, as cmatrixInitVal is true and starts the sums at 0";
+        });
     }
     pass_unit_flags(core, kOpcode, call.unit_flag, sums_of(core, call));
     const CubeRegisters& modes = core.registers.cube;

@@ -56,11 +56,14 @@ void Object::iterate_batches(const Output& output, const Batches& batches) {
     const std::uint64_t of_b = batches.of_b != 0 ? batches.of_b : batches_of_b_;
     const std::uint64_t count = std::max(of_a, of_b);
     if (std::min(of_a, of_b) == 0 || count % std::min(of_a, of_b) != 0) {
-        refuse_parameter(core_, Opcode::Matmul, fmt::format("batches of {} and {}; one must be a multiple of the other", of_a, of_b));
+        refuse_parameter(core_, Opcode::Matmul,
+                         fmt::format("batches of {} and {}; one must be a multiple of the other", of_a, of_b));
     }
     const TCubeTiling& t = tiling_;
-    const BatchLayout a{kind_.a.layout, t.ALayoutInfoB, t.ALayoutInfoS, std::int64_t{t.ALayoutInfoN} * t.ALayoutInfoG, t.ALayoutInfoD};
-    const BatchLayout b{kind_.b.layout, t.BLayoutInfoB, t.BLayoutInfoS, std::int64_t{t.BLayoutInfoN} * t.BLayoutInfoG, t.BLayoutInfoD};
+    const BatchLayout a{kind_.a.layout, t.ALayoutInfoB, t.ALayoutInfoS, std::int64_t{t.ALayoutInfoN} * t.ALayoutInfoG,
+                        t.ALayoutInfoD};
+    const BatchLayout b{kind_.b.layout, t.BLayoutInfoB, t.BLayoutInfoS, std::int64_t{t.BLayoutInfoN} * t.BLayoutInfoG,
+                        t.BLayoutInfoD};
     const BatchLayout c{output.c.local != nullptr ? Layout::Normal : kind_.c.layout, t.CLayoutInfoB, t.CLayoutInfoS1,
                         std::int64_t{t.CLayoutInfoN} * t.CLayoutInfoG, t.CLayoutInfoS2};
     require_axes(core_, a, 'A');
@@ -83,7 +86,8 @@ void Object::iterate_batches(const Output& output, const Batches& batches) {
         const std::uint64_t offset = c.is_interleaved() ? bytes_of(kind_.c.type, c.offset_of(result))
                                                         : result * delivery_.packed_bytes(rows, columns);
         start(job);
-        compute_all({results + offset, rows, c.is_interleaved() ? c.pitch() : columns, index % group > 0 ? abi::Atomic::Add : output.atomic},
+        compute_all({results + offset, rows, c.is_interleaved() ? c.pitch() : columns,
+                     index % group > 0 ? abi::Atomic::Add : output.atomic},
                     false, batches.adds_to_accumulator);
     }
     taken_ = 0;

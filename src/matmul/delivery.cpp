@@ -19,11 +19,13 @@ Quantisation Delivery::quantisation() const {
     const DType from = sum_type_of(kind_);
     const DType to = kind_.c.type;
     if (from == to) return Quantisation::None;
-    if (from == DType::Float && bits_of(to) == 16) return to == DType::Half ? Quantisation::ToHalf : Quantisation::ToBFloat16;
+    if (from == DType::Float && bits_of(to) == 16)
+        return to == DType::Half ? Quantisation::ToHalf : Quantisation::ToBFloat16;
     const bool by_column = device::is_set(scales_.spot());
     if (!by_column && !scale_) {
-        refuse_parameter(core_, Opcode::Matmul,
-                         fmt::format("no scale to turn its sums into {}: call SetQuantScalar or SetQuantVector", chip::name_of(to)));
+        refuse_parameter(
+            core_, Opcode::Matmul,
+            fmt::format("no scale to turn its sums into {}: call SetQuantScalar or SetQuantVector", chip::name_of(to)));
     }
     if (to == DType::Half) return by_column ? Quantisation::IntToHalfByColumn : Quantisation::IntToHalf;
     if (from == DType::Float) return by_column ? Quantisation::FloatToByteByColumn : Quantisation::FloatToByte;
@@ -32,7 +34,8 @@ Quantisation Delivery::quantisation() const {
 
 std::uint64_t Delivery::padded_width(std::uint64_t columns) const {
     const std::uint64_t block = device::block_elements(kind_.c.type);
-    if (kind_.c.format == Format::Nz) return round_up(columns, kind_.splits_channels ? block : std::max<std::uint64_t>(block, kFractalRows));
+    if (kind_.c.format == Format::Nz)
+        return round_up(columns, kind_.splits_channels ? block : std::max<std::uint64_t>(block, kFractalRows));
     return kind_.c.format == Format::NdAligned ? round_up(columns, block) : columns;
 }
 
@@ -58,8 +61,12 @@ void Delivery::deliver_to_ub(Drain call, std::uint32_t rows) {
 
 void Delivery::deliver(const Tile& tile, const Target& target, std::uint64_t row, std::uint64_t column) {
     const DType type = kind_.c.type;
-    Drain call{.to = type, .columns = tile.size.n, .row_major = kind_.c.format != Format::Nz,
-               .splits_channels = kind_.splits_channels, .quantisation = quantisation(), .scale = scale_.value_or(0),
+    Drain call{.to = type,
+               .columns = tile.size.n,
+               .row_major = kind_.c.format != Format::Nz,
+               .splits_channels = kind_.splits_channels,
+               .quantisation = quantisation(),
+               .scale = scale_.value_or(0),
                .scales = scales_.spot() + tile.first.n * sizeof(std::uint64_t)};
     if (call.row_major) {
         call.dst_stride = packed_bytes(1, target.width);
@@ -78,7 +85,8 @@ void Delivery::deliver(const Tile& tile, const Target& target, std::uint64_t row
         for (const Pipe pipe : {Pipe::Vector, Pipe::Mte3}) flags_.join(pipe, Pipe::Fix);
     }
     if (is_in_ub && !is_unified) {
-        if (!kind_.is_driven) refuse_parameter(core_, Opcode::Matmul, "a result in UB, which a cube core does not have");
+        if (!kind_.is_driven)
+            refuse_parameter(core_, Opcode::Matmul, "a result in UB, which a cube core does not have");
         return deliver_to_ub(call, tile.size.m);
     }
 

@@ -29,8 +29,10 @@ void check_system_workspace(Core& core, const void* workspace) {
     const device::Allocation& allocation = core.window_for(workspace).allocation;
     if (workspace != nullptr && allocation.holds(static_cast<const std::uint8_t*>(workspace), needed)) return;
     core.block.report(FindingKind::WorkspaceTooSmall, Severity::Error, core.site(), [&] {
-        return fmt::format("REGIST_MATMUL_OBJ is given {}. The cores talk through its first {} bytes, which "
-                           "GetLibApiWorkSpaceSize gives", workspace == nullptr ? "no system workspace" : "a system workspace that is too small", needed);
+        return fmt::format(
+            "REGIST_MATMUL_OBJ is given {}. The cores talk through its first {} bytes, which "
+            "GetLibApiWorkSpaceSize gives",
+            workspace == nullptr ? "no system workspace" : "a system workspace that is too small", needed);
     });
 }
 
@@ -41,9 +43,10 @@ bool hand_over_cube(const void* system_workspace) {
     const CoreMix mix = core.block.launch->mix;
     if (mix.cube == 0 || mix.vector == 0) {
         core.fail(Failure::Timeout, FindingKind::BarrierParticipantsMismatch,
-                  mix.cube == 0 ? "REGIST_MATMUL_OBJ waits for a cube core, but the kernel's type starts only vector cores"
-                                : "REGIST_MATMUL_OBJ waits for vector cores, but the kernel's type starts only cube cores: "
-                                  "define ASCENDC_CUBE_ONLY before including the Matmul API");
+                  mix.cube == 0
+                      ? "REGIST_MATMUL_OBJ waits for a cube core, but the kernel's type starts only vector cores"
+                      : "REGIST_MATMUL_OBJ waits for vector cores, but the kernel's type starts only cube cores: "
+                        "define ASCENDC_CUBE_ONLY before including the Matmul API");
     }
     if (core.info.kind == CoreKind::Cube) return true;
     check_system_workspace(core, system_workspace);
@@ -74,7 +77,8 @@ void set_single_shape(Object* object, std::int32_t m, std::int32_t n, std::int32
     if (enter(object, FOOTHILL_CALLER) != nullptr) object->set_single_shape(m, n, k);
 }
 
-void set_original_shape(Object* object, std::int32_t m, std::int32_t n, std::int32_t ka, std::int32_t kb, std::int32_t c_columns) {
+void set_original_shape(Object* object, std::int32_t m, std::int32_t n, std::int32_t ka, std::int32_t kb,
+                        std::int32_t c_columns) {
     if (enter(object, FOOTHILL_CALLER) != nullptr) object->set_original_shape(m, n, ka, kb, c_columns);
 }
 

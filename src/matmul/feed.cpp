@@ -33,7 +33,8 @@ void Feed::fill(const Matrix& slot, Axes first, Axes size) {
         copy_rows(core_, load_pipe_, slot.region(core_, rows, columns), from.region(core_, rows, columns));
     } else {
         copy_to_columns(core_, load_pipe_,
-                        {from.type, slot.start, from.start, rows, static_cast<std::uint32_t>(bytes_of(from.type, columns)), from.stride(), slot.stride()});
+                        {from.type, slot.start, from.start, rows,
+                         static_cast<std::uint32_t>(bytes_of(from.type, columns)), from.stride(), slot.stride()});
     }
     flags_.join(load_pipe_, Pipe::Mte1);
 }
@@ -55,7 +56,8 @@ Matrix Feed::in_l1(Axes place) {
     const Matrix slot{l1_.with_room_for(slots_.size() * slot_bytes) + index * slot_bytes, whole.type, true, height};
     if (is_missing) {
         flags_.await(Pipe::Mte1, load_pipe_, id_of(index));
-        fill(slot, first, {std::min(piece_.outer, source_.size.outer - first.outer), std::min(piece_.k, source_.size.k - first.k)});
+        fill(slot, first,
+             {std::min(piece_.outer, source_.size.outer - first.outer), std::min(piece_.k, source_.size.k - first.k)});
         slots_[index] = first;
     }
     return slot.from(source_.rows(within), source_.columns(within));
@@ -64,7 +66,8 @@ Matrix Feed::in_l1(Axes place) {
 Spot Feed::load(Axes place, Axes size) {
     const Matrix cached = in_l1(place);
     const std::uint64_t side = std::max(kFractalRows, device::block_elements(cached.type));
-    const std::uint64_t bytes = bytes_of(cached.type, round_up(caching_.base.outer, kFractalRows) * round_up(caching_.base.k, side));
+    const std::uint64_t bytes =
+        bytes_of(cached.type, round_up(caching_.base.outer, kFractalRows) * round_up(caching_.base.k, side));
     const Spot buffer = l0_.with_room_for(caching_.l0_buffers * bytes) + l0_buffer_ * bytes;
     flags_.await(Pipe::Cube, Pipe::Mte1, id_of(l0_buffer_));
     load_matrix(core_, {cached.type, buffer, cached.start, source_.rows(size), source_.columns(size),
@@ -80,7 +83,10 @@ void Feed::release() {
 device::Factor Feed::in_place(Axes place, Axes size) const {
     const Matrix part = source_.from(place);
     const device::Region region = part.region(core_, source_.rows(size), source_.columns(size));
-    core_.issue({.opcode = part.is_fractal ? Opcode::DataCopy : Opcode::DataCopy_Nd2Nz, .pipe = load_pipe_, .site = core_.site(), .reads = only(region)});
+    core_.issue({.opcode = part.is_fractal ? Opcode::DataCopy : Opcode::DataCopy_Nd2Nz,
+                 .pipe = load_pipe_,
+                 .site = core_.site(),
+                 .reads = only(region)});
     return {part.blocks(), source_.is_k_major};
 }
 

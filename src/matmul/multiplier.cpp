@@ -7,9 +7,13 @@ namespace foothill::matmul {
 using abi::cube::Multiplication;
 
 Multiplier::Multiplier(device::Core& core, Flags& flags, const Kind& kind)
-    : core_(core), flags_(flags), kind_(kind), load_pipe_(kind.is_driven ? Pipe::CubeMte2 : Pipe::Mte2),
+    : core_(core),
+      flags_(flags),
+      kind_(kind),
+      load_pipe_(kind.is_driven ? Pipe::CubeMte2 : Pipe::Mte2),
       uses_unit_flag_(kind.uses_unit_flag && core.chip().family->split_cores),
-      a_(core, flags, load_pipe_, Memory::L0A), b_(core, flags, load_pipe_, Memory::L0B) {}
+      a_(core, flags, load_pipe_, Memory::L0A),
+      b_(core, flags, load_pipe_, Memory::L0B) {}
 
 void Multiplier::start(const Job& job, const TCubeTiling& tiling) {
     const auto positive = [](std::int32_t value) { return static_cast<std::uint32_t>(std::max(value, 1)); };
@@ -27,8 +31,14 @@ void Multiplier::start(const Job& job, const TCubeTiling& tiling) {
     job_ = job;
     base_ = base;
     l0c_buffers_ = l0c_buffers;
-    a_.start(job.a, {{base.m, base.k}, step(tiling.stepM, tiling.stepKa), positive(tiling.depthA1), buffers(tiling.dbL0A, base.m, Memory::L0A)});
-    b_.start(job.b, {{base.n, base.k}, step(tiling.stepN, tiling.stepKb), positive(tiling.depthB1), buffers(tiling.dbL0B, base.n, Memory::L0B)});
+    a_.start(job.a, {{base.m, base.k},
+                     step(tiling.stepM, tiling.stepKa),
+                     positive(tiling.depthA1),
+                     buffers(tiling.dbL0A, base.m, Memory::L0A)});
+    b_.start(job.b, {{base.n, base.k},
+                     step(tiling.stepN, tiling.stepKb),
+                     positive(tiling.depthB1),
+                     buffers(tiling.dbL0B, base.n, Memory::L0B)});
 }
 
 Spot Multiplier::load_bias(const Tile& tile) {
@@ -56,7 +66,9 @@ void Multiplier::issue_products(const Tile& tile, Spot sums, Spot bias, bool add
         flags_.join(Pipe::Mte1, Pipe::Cube);
         const Start start = adds || done > 0 ? Start::Accumulator : device::is_set(bias) ? Start::Bias : Start::Zero;
         const std::uint8_t unit_flag = !uses_unit_flag_ ? 0 : done + depth == tile.size.k ? 3 : 2;
-        multiply(core_, {kind_.a.type, kind_.b.type, sum_type_of(kind_), sums, a, b, bias, tile.size.m, tile.size.n, depth, start, unit_flag, job_.a.is_k_major},
+        multiply(core_,
+                 {kind_.a.type, kind_.b.type, sum_type_of(kind_), sums, a, b, bias, tile.size.m, tile.size.n, depth,
+                  start, unit_flag, job_.a.is_k_major},
                  job_.shortening, false);
         if (start == Start::Bias) flags_.raise(Pipe::Cube, Pipe::Mte1, kBiasId);
         a_.release();
@@ -68,7 +80,8 @@ void Multiplier::compute_unobserved(const Tile& tile, Spot sums, Spot bias, bool
     const device::Factor a = a_.in_place({tile.first.m, tile.first.k}, {tile.size.m, tile.size.k});
     const device::Factor b = b_.in_place({tile.first.n, tile.first.k}, {tile.size.n, tile.size.k});
     if (core_.block.launch->dry) return;
-    const device::Sums in_l0c{device::address_of(sums), static_cast<std::uint32_t>(round_up(tile.size.m, kFractalRows))};
+    const device::Sums in_l0c{device::address_of(sums),
+                              static_cast<std::uint32_t>(round_up(tile.size.m, kFractalRows))};
     if (!adds) start_sums(in_l0c, tile.size, device::is_set(bias) ? device::address_of(bias) : nullptr);
     add_product(in_l0c, a, b, tile.size, job_.shortening);
 }

@@ -23,7 +23,9 @@ struct Tile {
     MatrixShape size;
 };
 
-inline DType sum_type_of(const Kind& kind) { return kind.a.type == DType::Int8 || kind.a.type == DType::Int4 ? DType::Int32 : DType::Float; }
+inline DType sum_type_of(const Kind& kind) {
+    return kind.a.type == DType::Int8 || kind.a.type == DType::Int4 ? DType::Int32 : DType::Float;
+}
 
 /// Computes base blocks in L0C, with the cube's instructions.
 class Multiplier {

@@ -10,7 +10,9 @@ using abi::matmul::Part;
 
 Object::Object(device::Core& core, Flags& flags, const Kind& kind) : core_(core), flags_(flags), kind_(kind) {}
 
-bool Object::is_idle() const { return core_.info.kind == (kind_.is_driven ? abi::CoreKind::Cube : abi::CoreKind::Vector); }
+bool Object::is_idle() const {
+    return core_.info.kind == (kind_.is_driven ? abi::CoreKind::Cube : abi::CoreKind::Vector);
+}
 
 void Object::set_tiling(const TCubeTiling& tiling) {
     end();
@@ -30,8 +32,10 @@ void Object::set_operand(Role role, Spot spot, bool transposed) {
     const bool is_left = role == Role::A;
     if (transposed && !(is_left ? kind_.a : kind_.b).may_transpose) {
         core_.block.report(FindingKind::TilingContractMismatch, Severity::Note, core_.site(), [&] {
-            return fmt::format("SetTensor{} transposes a matrix whose MatmulType has ISTRANS false. Per the "
-                               "documentation, the result may then be wrong", is_left ? 'A' : 'B');
+            return fmt::format(
+                "SetTensor{} transposes a matrix whose MatmulType has ISTRANS false. Per the "
+                "documentation, the result may then be wrong",
+                is_left ? 'A' : 'B');
         });
     }
     (is_left ? a_ : b_).set(spot, transposed);
@@ -49,7 +53,8 @@ void Object::set_single_shape(std::int32_t m, std::int32_t n, std::int32_t k) {
     if (k != -1) tiling_.singleCoreK = k;
 }
 
-void Object::set_original_shape(std::int32_t m, std::int32_t n, std::int32_t ka, std::int32_t kb, std::int32_t c_columns) {
+void Object::set_original_shape(std::int32_t m, std::int32_t n, std::int32_t ka, std::int32_t kb,
+                                std::int32_t c_columns) {
     end();
     tiling_.M = m;
     tiling_.N = n;
@@ -65,12 +70,18 @@ void Object::set_batches(std::int32_t of_a, std::int32_t of_b) {
 
 Source Object::source_of(const Operand& operand, Spot start, bool is_left) const {
     const abi::matmul::MatrixType& type = is_left ? kind_.a : kind_.b;
-    const auto axes = [](std::int32_t outer, std::int32_t k) { return Axes{static_cast<std::uint32_t>(outer), static_cast<std::uint32_t>(k)}; };
-    Source source{{start, type.type, type.format == Format::Nz || (start.local != nullptr && start.local->memory == Memory::L1)},
-                  operand.is_transposed() == is_left,
-                  axes(is_left ? tiling_.singleCoreM : tiling_.singleCoreN, tiling_.singleCoreK)};
-    const Axes stored = !operand.is_global() ? source.size : is_left ? axes(tiling_.M, tiling_.Ka) : axes(tiling_.N, tiling_.Kb);
-    source.matrix.pitch = source.matrix.is_fractal ? round_up(source.rows(stored), kFractalRows) : source.columns(stored);
+    const auto axes = [](std::int32_t outer, std::int32_t k) {
+        return Axes{static_cast<std::uint32_t>(outer), static_cast<std::uint32_t>(k)};
+    };
+    Source source{
+        {start, type.type, type.format == Format::Nz || (start.local != nullptr && start.local->memory == Memory::L1)},
+        operand.is_transposed() == is_left,
+        axes(is_left ? tiling_.singleCoreM : tiling_.singleCoreN, tiling_.singleCoreK)};
+    const Axes stored = !operand.is_global() ? source.size
+                        : is_left            ? axes(tiling_.M, tiling_.Ka)
+                                             : axes(tiling_.N, tiling_.Kb);
+    source.matrix.pitch =
+        source.matrix.is_fractal ? round_up(source.rows(stored), kFractalRows) : source.columns(stored);
     return source;
 }
 
@@ -79,11 +90,14 @@ std::optional<Job> Object::prepare() {
         core_.fail(device::Failure::Timeout, FindingKind::BarrierParticipantsMismatch,
                    "Matmul waits for a cube core that does not serve it: call REGIST_MATMUL_OBJ first");
     }
-    if (!a_.is_set() || !b_.is_set()) refuse_parameter(core_, Opcode::Matmul, a_.is_set() ? "no B: call SetTensorB" : "no A: call SetTensorA");
+    if (!a_.is_set() || !b_.is_set())
+        refuse_parameter(core_, Opcode::Matmul, a_.is_set() ? "no B: call SetTensorB" : "no A: call SetTensorA");
     if (std::min({tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK}) <= 0) {
         core_.block.report(FindingKind::DegenerateTiling, Severity::Error, core_.site(), [&] {
-            return fmt::format("Matmul is given a shape of {} x {} x {} for this core; each length must be above 0. A core "
-                               "without work must not call it", tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
+            return fmt::format(
+                "Matmul is given a shape of {} x {} x {} for this core; each length must be above 0. A core "
+                "without work must not call it",
+                tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
         });
         return std::nullopt;
     }
@@ -92,7 +106,8 @@ std::optional<Job> Object::prepare() {
             return "Matmul leaves out its bias, as the tiling has isBias 0: the host code needs EnableBias(true)";
         });
     }
-    const Job job{source_of(a_, a_.prepare(tiling_.singleCoreK), true), source_of(b_, b_.prepare(tiling_.singleCoreK), false),
+    const Job job{source_of(a_, a_.prepare(tiling_.singleCoreK), true),
+                  source_of(b_, b_.prepare(tiling_.singleCoreK), false),
                   bias_.is_set() && tiling_.isBias != 0 ? bias_.prepare(0) : Spot{}, shortening_};
     check_tiling(core_, kind_, tiling_, job);
     return job;
@@ -152,7 +167,8 @@ bool Object::compute_next(bool adds, const abi::LocalRef* accumulator) {
 }
 
 void Object::compute_all(const Target& target, bool is_sequential, bool adds) {
-    for (Spot next = target.start; compute_next(adds, nullptr); next = next + delivery_.packed_bytes(tiling_.baseM, tiling_.baseN)) {
+    for (Spot next = target.start; compute_next(adds, nullptr);
+         next = next + delivery_.packed_bytes(tiling_.baseM, tiling_.baseN)) {
         const Tile& tile = *tile_;
         is_sequential ? delivery_.deliver(tile, {next, tile.size.m, tile.size.n, target.atomic}, 0, 0)
                       : delivery_.deliver(tile, target, tile.first.m, tile.first.n);
@@ -160,7 +176,8 @@ void Object::compute_all(const Target& target, bool is_sequential, bool adds) {
 }
 
 bool Object::iterate(bool waits, bool adds, const abi::LocalRef* accumulator) {
-    const bool is_new = !has_started_ || (is_in_background_ && next_tile_ == tile_count() && tiles_announced_ == 1 && next_tile_ > 1);
+    const bool is_new =
+        !has_started_ || (is_in_background_ && next_tile_ == tile_count() && tiles_announced_ == 1 && next_tile_ > 1);
     if (is_new) {
         const std::optional<Job> job = prepare();
         if (!job) return false;
@@ -178,12 +195,16 @@ bool Object::iterate(bool waits, bool adds, const abi::LocalRef* accumulator) {
 Target Object::whole_target(const Output& output) const {
     const bool is_global = output.c.global != nullptr;
     return {output.c, static_cast<std::uint32_t>(is_global ? tiling_.M : tiling_.singleCoreM),
-            static_cast<std::uint32_t>(!is_global ? tiling_.singleCoreN : c_columns_ > 0 ? c_columns_ : tiling_.N), output.atomic};
+            static_cast<std::uint32_t>(!is_global       ? tiling_.singleCoreN
+                                       : c_columns_ > 0 ? c_columns_
+                                                        : tiling_.N),
+            output.atomic};
 }
 
 Spot Object::workspace(std::string_view call) const {
     if (workspace_.spot().global == nullptr)
-        refuse_parameter(core_, Opcode::Matmul, fmt::format("no workspace, which {} needs: call SetWorkspace first", call));
+        refuse_parameter(core_, Opcode::Matmul,
+                         fmt::format("no workspace, which {} needs: call SetWorkspace first", call));
     return workspace_.spot();
 }
 
@@ -195,7 +216,8 @@ Spot Object::park_tile() {
 
 abi::GlobalRef Object::hand_back(Spot result, std::uint64_t bytes, const abi::LocalRef* local) {
     if (local != nullptr) {
-        delivery_.fetch(rows_at(core_, {local}, kind_.c.type, 1, bytes, 0), rows_at(core_, result, kind_.c.type, 1, bytes, 0));
+        delivery_.fetch(rows_at(core_, {local}, kind_.c.type, 1, bytes, 0),
+                        rows_at(core_, result, kind_.c.type, 1, bytes, 0));
     } else {
         flags_.join(Pipe::Fix, Pipe::Scalar);
     }
@@ -210,7 +232,8 @@ abi::GlobalRef Object::take_block(const Output& output, const abi::LocalRef* als
     }
     const Tile& tile = *tile_;
     if (!device::is_set(output.c) || (is_in_background_ && output.c.local != nullptr)) {
-        const abi::GlobalRef parked = hand_back(park_tile(), delivery_.packed_bytes(tile.size.m, tile.size.n), output.c.local);
+        const abi::GlobalRef parked =
+            hand_back(park_tile(), delivery_.packed_bytes(tile.size.m, tile.size.n), output.c.local);
         finish_request(output);
         return parked;
     }

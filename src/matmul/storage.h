@@ -27,7 +27,9 @@ public:
         if (spot.local != nullptr) tensor_ = *spot.local;
         if (spot.global != nullptr) tensor_ = *spot.global;
     }
-    [[nodiscard]] Spot spot() const { return {std::get_if<abi::LocalRef>(&tensor_), std::get_if<abi::GlobalRef>(&tensor_)}; }
+    [[nodiscard]] Spot spot() const {
+        return {std::get_if<abi::LocalRef>(&tensor_), std::get_if<abi::GlobalRef>(&tensor_)};
+    }
 
 private:
     std::variant<std::monostate, abi::LocalRef, abi::GlobalRef> tensor_;
@@ -75,13 +77,15 @@ struct Matrix {
     }
 
     [[nodiscard]] device::Region region(device::Core& core, std::uint64_t rows, std::uint64_t columns) const {
-        return is_fractal ? rows_at(core, start, type, ceil_div(columns, device::block_elements(type)), rows * kBlockBytes, stride())
+        return is_fractal ? rows_at(core, start, type, ceil_div(columns, device::block_elements(type)),
+                                    rows * kBlockBytes, stride())
                           : rows_at(core, start, type, rows, bytes_of(type, columns), stride());
     }
 
     [[nodiscard]] simd::BlockedMatrix blocks() const {
         const std::uint64_t row_stride = is_fractal ? kBlockBytes : stride();
-        return {device::address_of(start), type, row_stride, kFractalRows * row_stride, is_fractal ? stride() : kBlockBytes};
+        return {device::address_of(start), type, row_stride, kFractalRows * row_stride,
+                is_fractal ? stride() : kBlockBytes};
     }
 };
 

@@ -21,15 +21,16 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformAscendC& ascendcPlatform)
         ascendcPlatform.GetCoreMemSize(memory, bytes);
         return bytes;
     };
-    request_.memory = {ascendcPlatform.GetSocVersion(), size_of(CoreMemType::L1), size_of(CoreMemType::L0_C),
-                       size_of(CoreMemType::UB), size_of(CoreMemType::L0_A), size_of(CoreMemType::L0_B)};
+    request_.memory = {ascendcPlatform.GetSocVersion(), size_of(CoreMemType::L1),   size_of(CoreMemType::L0_C),
+                       size_of(CoreMemType::UB),        size_of(CoreMemType::L0_A), size_of(CoreMemType::L0_B)};
     request_.bias_table_bytes = size_of(CoreMemType::BT);
 }
 
 MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) : MatmulApiTilingBase() {
     using platform_ascendc::SocVersion;
     request_.memory = platform;
-    if (platform.socVersion == SocVersion::ASCEND310P || platform.socVersion == SocVersion::ASCEND910) request_.bias_table_bytes = 0;
+    if (platform.socVersion == SocVersion::ASCEND310P || platform.socVersion == SocVersion::ASCEND910)
+        request_.bias_table_bytes = 0;
 }
 
 int32_t MatmulApiTilingBase::SetOrgShape(int32_t orgMIn, int32_t orgNIn, int32_t orgKaIn, int32_t orgKbIn) {
@@ -40,19 +41,22 @@ int32_t MatmulApiTilingBase::SetOrgShape(int32_t orgMIn, int32_t orgNIn, int32_t
 
 int32_t MatmulApiTilingBase::SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
     AscendC::tiling::TCubeTiling& given = request_.given;
-    std::tie(given.ALayoutInfoB, given.ALayoutInfoS, given.ALayoutInfoN, given.ALayoutInfoG, given.ALayoutInfoD) = std::tie(b, s, n, g, d);
+    std::tie(given.ALayoutInfoB, given.ALayoutInfoS, given.ALayoutInfoN, given.ALayoutInfoG, given.ALayoutInfoD) =
+        std::tie(b, s, n, g, d);
     return 0;
 }
 
 int32_t MatmulApiTilingBase::SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
     AscendC::tiling::TCubeTiling& given = request_.given;
-    std::tie(given.BLayoutInfoB, given.BLayoutInfoS, given.BLayoutInfoN, given.BLayoutInfoG, given.BLayoutInfoD) = std::tie(b, s, n, g, d);
+    std::tie(given.BLayoutInfoB, given.BLayoutInfoS, given.BLayoutInfoN, given.BLayoutInfoG, given.BLayoutInfoD) =
+        std::tie(b, s, n, g, d);
     return 0;
 }
 
 int32_t MatmulApiTilingBase::SetCLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
     AscendC::tiling::TCubeTiling& given = request_.given;
-    std::tie(given.CLayoutInfoB, given.CLayoutInfoS1, given.CLayoutInfoN, given.CLayoutInfoG, given.CLayoutInfoS2) = std::tie(b, s, n, g, d);
+    std::tie(given.CLayoutInfoB, given.CLayoutInfoS1, given.CLayoutInfoN, given.CLayoutInfoG, given.CLayoutInfoS2) =
+        std::tie(b, s, n, g, d);
     return 0;
 }
 
@@ -65,7 +69,9 @@ int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batchA, int32_t batch
 
 int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1Size, int32_t l0CSize, int32_t ubSize, int32_t btSize) {
     if (std::min({l1Size, l0CSize, ubSize, btSize}) < -1) return -1;
-    const auto limit = [](uint64_t& room, int32_t bytes) { room = bytes == -1 ? room : std::min<uint64_t>(room, bytes); };
+    const auto limit = [](uint64_t& room, int32_t bytes) {
+        room = bytes == -1 ? room : std::min<uint64_t>(room, bytes);
+    };
     limit(request_.memory.l1Size, l1Size);
     limit(request_.memory.l0CSize, l0CSize);
     limit(request_.memory.ubSize, ubSize);

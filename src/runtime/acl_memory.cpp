@@ -180,7 +180,8 @@ std::uint8_t* allocate_within_chip(std::uint64_t bytes, std::uint64_t usable_byt
     const chip::Chip& chip = device_chip();
     const std::uint64_t used = GlobalMemory::instance().bytes_in_use();
     if (bytes > chip.memory_bytes || used + usable_bytes > chip.memory_bytes) {
-        throw ApiError(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, but {} has {}, of which {} are in use", bytes, chip.name, chip.memory_bytes, used);
+        throw ApiError(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes are asked for, but {} has {}, of which {} are in use",
+                       bytes, chip.name, chip.memory_bytes, used);
     }
     return allocate(bytes, usable_bytes);
 }

@@ -71,7 +71,8 @@ LoadedKernel load_direct_kernel(const std::string& digest, std::string_view iden
     const std::lock_guard lock(binaries().mutex);
     Binary& binary = binaries().by_digest.at(digest);
     if (binary.sides.vector == nullptr) load(binary, digest);
-    return {find_listed(binary.sides.vector, identity), find_listed(binary.sides.cube, identity), binary.sides, chip::find_chip(binary.chip), binary.recipe};
+    return {find_listed(binary.sides.vector, identity), find_listed(binary.sides.cube, identity), binary.sides,
+            chip::find_chip(binary.chip), binary.recipe};
 }
 
 const chip::Chip* chip_of_direct_kernels() {

@@ -50,7 +50,9 @@ void submit(DirectCall call, const FoothillLaunch& launch) {
         return;
     }
     if (const std::optional<KernelMode> mode = debugging_mode; mode && call.chip->family->split_cores) {
-        call.mix = mode == KernelMode::AIV_MODE ? abi::CoreMix{0, 1} : mode == KernelMode::AIC_MODE ? abi::CoreMix{1, 0} : abi::CoreMix{1, 2};
+        call.mix = mode == KernelMode::AIV_MODE   ? abi::CoreMix{0, 1}
+                   : mode == KernelMode::AIC_MODE ? abi::CoreMix{1, 0}
+                                                  : abi::CoreMix{1, 2};
     }
     call.tiling_key = debugging_key;
     call.run();
@@ -107,7 +109,8 @@ void use_kernel(DirectCall& call, const LoadedKernel& kernel, const FoothillCall
     call.cube_side = kernel.cube_code;
     call.mix = kernel.sides.mix_on(*call.chip, kernel.code->mix);
     call.passes_whole_workspace = kernel.code->workspace_from_end != 0;
-    call.workspace_from_end = call.passes_whole_workspace ? kernel.code->workspace_from_end : workspace_from_end(kernel.recipe);
+    call.workspace_from_end =
+        call.passes_whole_workspace ? kernel.code->workspace_from_end : workspace_from_end(kernel.recipe);
 }
 
 }  // namespace

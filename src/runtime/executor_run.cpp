@@ -87,7 +87,8 @@ public:
     /// For what every launch needs, as mapping memory takes longer than a small kernel does.
     std::uint8_t* add_scrap(const std::string& name, Role role, std::span<const std::uint8_t> contents) {
         std::uint8_t* data = scraps_.emplace_back(scrap_cache().take(contents.size())).get();
-        std::fill(std::copy(contents.begin(), contents.end(), data), data + device::padded_size(contents.size()), device::kGarbage);
+        std::fill(std::copy(contents.begin(), contents.end(), data), data + device::padded_size(contents.size()),
+                  device::kGarbage);
         device::GlobalMemory::instance().note_written(data, contents.size());
         return add_extent(name, role, data, contents.size());
     }

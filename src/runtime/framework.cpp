@@ -42,13 +42,17 @@ void keeping_findings(const Body& body) {
     }
 }
 
-std::vector<TensorList> to_tensors(const std::vector<opdef::Parameter>& parameters, const std::vector<std::vector<TensorView>>& views) {
+std::vector<TensorList> to_tensors(const std::vector<opdef::Parameter>& parameters,
+                                   const std::vector<std::vector<TensorView>>& views) {
     std::vector<TensorList> lists(parameters.size());
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         for (const TensorView& view : views[index]) {
-            runtime::Tensor& tensor = *lists[index].emplace_back(std::make_shared<runtime::Tensor>(runtime::Tensor{
-                .type = view.type, .format = runtime::plainest_format(parameters[index]),
-                .shape = view.shape ? *view.shape : opdef::Shape{runtime::kUnknownShape}, .offset = view.offset, .storage = view.storage}));
+            runtime::Tensor& tensor = *lists[index].emplace_back(std::make_shared<runtime::Tensor>(
+                runtime::Tensor{.type = view.type,
+                                .format = runtime::plainest_format(parameters[index]),
+                                .shape = view.shape ? *view.shape : opdef::Shape{runtime::kUnknownShape},
+                                .offset = view.offset,
+                                .storage = view.storage}));
             if (parameters[index].passing != opdef::Passing::Tensor && view.storage != nullptr)
                 tensor = runtime::host_tensor(tensor.type, tensor.shape, tensor.data());
         }
@@ -57,7 +61,8 @@ std::vector<TensorList> to_tensors(const std::vector<opdef::Parameter>& paramete
 }
 
 runtime::Arguments to_arguments(const runtime::Operator& op, const Call& call) {
-    return {to_tensors(op.signature.inputs, call.inputs), to_tensors(op.signature.outputs, call.outputs), call.attributes};
+    return {to_tensors(op.signature.inputs, call.inputs), to_tensors(op.signature.outputs, call.outputs),
+            call.attributes};
 }
 
 void take_outputs(const runtime::Arguments& arguments, Call& call) {
@@ -71,7 +76,12 @@ void take_outputs(const runtime::Arguments& arguments, Call& call) {
 }
 
 Port to_port(const opdef::Parameter& parameter) {
-    return {parameter.name.c_str(), parameter.presence == opdef::Presence::Optional, parameter.presence == opdef::Presence::Dynamic, parameter.passing, false, -1};
+    return {parameter.name.c_str(),
+            parameter.presence == opdef::Presence::Optional,
+            parameter.presence == opdef::Presence::Dynamic,
+            parameter.passing,
+            false,
+            -1};
 }
 
 }  // namespace
@@ -79,7 +89,9 @@ Port to_port(const opdef::Parameter& parameter) {
 void* take_memory(std::uint64_t bytes) { return tensor_cache().take(bytes); }
 void give_back_memory(void* memory) { tensor_cache().give_back(static_cast<std::uint8_t*>(memory)); }
 bool is_device_memory(const void* address) { return device::GlobalMemory::instance().spans(address); }
-void mark_written(const void* begin, std::uint64_t bytes) { device::GlobalMemory::instance().note_written(begin, bytes); }
+void mark_written(const void* begin, std::uint64_t bytes) {
+    device::GlobalMemory::instance().note_written(begin, bytes);
+}
 void empty_cache() { tensor_cache().empty(); }
 MemoryFigures memory_figures() { return tensor_cache().figures(); }
 void reset_peak_figures() { tensor_cache().reset_peaks(); }
@@ -103,7 +115,8 @@ InstalledOperator::InstalledOperator(const char* name) {
     keeping_findings([&] { op_ = runtime::find_operator(found != names.end() ? *found : name); });
     const opdef::Signature& signature = op_->signature;
     for (const opdef::Parameter& input : signature.inputs)
-        inputs.emplace_back(to_port(input)).is_written = signature.outputs.empty() && input.passing == opdef::Passing::Tensor;
+        inputs.emplace_back(to_port(input)).is_written =
+            signature.outputs.empty() && input.passing == opdef::Passing::Tensor;
     for (const opdef::Parameter& output : signature.outputs) {
         outputs.push_back(to_port(output));
         if (const auto input = opdef::index_of(signature.inputs, output.name)) {
@@ -126,7 +139,8 @@ void InstalledOperator::run(Call& call) const {
     keeping_findings([&] {
         const runtime::Executor executor(op_, arguments);
         const std::uint64_t bytes = executor.workspace_bytes();
-        const std::unique_ptr<void, void (*)(void*)> workspace(bytes > 0 ? take_memory(bytes) : nullptr, give_back_memory);
+        const std::unique_ptr<void, void (*)(void*)> workspace(bytes > 0 ? take_memory(bytes) : nullptr,
+                                                               give_back_memory);
         executor.run(workspace.get());
     });
     take_outputs(arguments, call);

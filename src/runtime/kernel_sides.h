@@ -20,7 +20,8 @@ struct KernelSides {
 abi::CoreMix infer_mix(const void* vector_side, const void* cube_side);
 
 /// Loads the builds that checking and profiling need now. Throws OperatorError.
-KernelSides load_sides(const builder::RunnableKernel& kernel, const std::string& name, const char* symbol, bool may_use_pointers);
+KernelSides load_sides(const builder::RunnableKernel& kernel, const std::string& name, const char* symbol,
+                       bool may_use_pointers);
 
 /// Throws OperatorError.
 const void* load_export(const fs::path& binary, const std::string& name, const char* symbol);

@@ -22,7 +22,8 @@ std::uint8_t* MemoryCache::take(std::uint64_t bytes) {
     const std::uint64_t mapped_bytes = device::mapped_size(device::padded_size(bytes));
     const std::lock_guard lock(mutex_);
     std::uint8_t* memory = nullptr;
-    if (auto found = by_size_.upper_bound(mapped_bytes); found != by_size_.begin() && (--found)->first == mapped_bytes) {
+    if (auto found = by_size_.upper_bound(mapped_bytes);
+        found != by_size_.begin() && (--found)->first == mapped_bytes) {
         memory = found->second->memory;
         spares_.erase(found->second);
         by_size_.erase(found);

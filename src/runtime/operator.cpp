@@ -23,8 +23,10 @@ const Operator::Kernel& Operator::kernel(std::size_t combination) const {
     Kernel& kernel = kernels_[{combination, is_checking(), is_profiling()}];
     if (kernel.module == nullptr) {
         const builder::RunnableKernel found = find_kernel_(combination);
-        const auto* plain = static_cast<const abi::KernelModule*>(load_export(found.path, definition.name, abi::kKernelSymbol));
-        kernel.sides = load_sides(found, definition.name, abi::kKernelSymbol, found.may_use_pointers || *plain->takes_addresses);
+        const auto* plain =
+            static_cast<const abi::KernelModule*>(load_export(found.path, definition.name, abi::kKernelSymbol));
+        kernel.sides =
+            load_sides(found, definition.name, abi::kKernelSymbol, found.may_use_pointers || *plain->takes_addresses);
         kernel.auto_sync = found.auto_sync;
         if (is_checking()) kernel.tiling_check = std::make_shared<TilingCheck>(definition, found.find_tiling_views);
         kernel.module = static_cast<const abi::KernelModule*>(kernel.sides.vector);

@@ -70,7 +70,8 @@ public:
         infer_outputs(op_, arguments);
         for (const auto& [name, tensor] : outputs_) {
             if (!has_known_shape(*tensor)) {
-                throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048", op_.definition.name, name);
+                throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048",
+                                 op_.definition.name, name);
             }
             allocate(name, *tensor);
         }

@@ -131,7 +131,8 @@ TEST_F(Cube, TransposesFractalsOnTheirWayToL0B) {
             DataCopy(b1, tensor_at(b_rows), Nd2NzParams{1, kK, kN, 0, kN, kK, 1, 0});
             PipeBarrier<PIPE_ALL>();
             for (int k = 0; k < kK; k += 16) {
-                has_own_call ? LoadDataWithTranspose(b2[k * kN], b1[k * 16], LoadData2dTransposeParams{0, kN / 16, kK / 16, 0, 0})
+                has_own_call ? LoadDataWithTranspose(b2[k * kN], b1[k * 16],
+                                                     LoadData2dTransposeParams{0, kN / 16, kK / 16, 0, 0})
                              : LoadData(b2[k * kN], b1[k * 16], LoadData2DParams{0, kN / 16, kK / 16, 0, 0, true, 0});
             }
             PipeBarrier<PIPE_ALL>();
@@ -164,7 +165,9 @@ TEST_F(Cube, LoadsAFeatureMapAsAConvolutionsMatrix) {
         DataCopy(a1, tensor_at(pixels), map.values.size());
         PipeBarrier<PIPE_ALL>();
         const uint8_t padding[] = {1, 1, 1, 0};
-        LoadData(factors.a, a1, LoadData3DParamsV2<half>{padding, kHeight, kWidth, 16, kK, kM, 0, 0, 1, 1, 3, 2, 1, 1, false, false, half(2)});
+        LoadData(factors.a, a1,
+                 LoadData3DParamsV2<half>{padding, kHeight, kWidth, 16, kK, kM, 0, 0, 1, 1, 3, 2, 1, 1, false, false,
+                                          half(2)});
         PipeBarrier<PIPE_ALL>();
         Mmad(sums, factors.a, factors.b, kWhole);
         PipeBarrier<PIPE_ALL>();
@@ -202,7 +205,8 @@ TEST_F(Cube, SumsThatWereNeverStartedAreFound) {
 }
 
 TEST_F(Cube, OperandsMustLieInTheirMemoriesAndFitThem) {
-    run_product<half>([&](TPipe&, const auto& factors, const auto& sums) { AT_FAULT(Mmad(sums, factors.b, factors.a, kWhole)); });
+    run_product<half>(
+        [&](TPipe&, const auto& factors, const auto& sums) { AT_FAULT(Mmad(sums, factors.b, factors.a, kWhole)); });
     expect_finding(Kind::WrongQueuePosition, 507015, "needs its left matrix in L0A, but it is in L0B");
     run([&] {
         TPipe pipe;
@@ -225,7 +229,8 @@ TEST_F(Cube, MixedBlocksNumberTheirCoresAndMeetByFlags) {
                 const auto a2 = cube_buffer<TPosition::A2, half>(pipe, 256);
                 const auto b2 = cube_buffer<TPosition::B2, half>(pipe, 256);
                 const auto sums = cube_buffer<TPosition::CO1, float>(pipe, 256);
-                for (const auto& each : {a2, b2}) LoadData(each, tensor_at(source), LoadData2DParams{0, 1, 1, 0, 0, false, 0});
+                for (const auto& each : {a2, b2})
+                    LoadData(each, tensor_at(source), LoadData2DParams{0, 1, 1, 0, 0, false, 0});
                 PipeBarrier<PIPE_ALL>();
                 Mmad(sums, a2, b2, {16, 16, 16, 3, false, true});
                 Fixpipe(tensor_at(between)[GetBlockIdx() * 256], sums, {16, 16, 16, 16, false, NoQuant, 0, 1, 0, 0, 3});
@@ -235,7 +240,8 @@ TEST_F(Cube, MixedBlocksNumberTheirCoresAndMeetByFlags) {
             if (waits) CrossCoreWaitFlag(8);
             DataCopy(half_of_block, tensor_at(between)[GetBlockIdx() * 128], 128);
             PipeBarrier<PIPE_ALL>();
-            Adds(half_of_block, half_of_block, static_cast<float>(100 * GetBlockIdx() + 10 * GetSubBlockIdx() + GetBlockNum()), 128);
+            Adds(half_of_block, half_of_block,
+                 static_cast<float>(100 * GetBlockIdx() + 10 * GetSubBlockIdx() + GetBlockNum()), 128);
             PipeBarrier<PIPE_ALL>();
             DataCopy(tensor_at(result)[GetBlockIdx() * 128], half_of_block, 128);
         });
@@ -245,7 +251,8 @@ TEST_F(Cube, MixedBlocksNumberTheirCoresAndMeetByFlags) {
     for (int core = 0; core < 6; ++core) EXPECT_EQ(result[core * 128 + 127], 16 + 100 * core + 10 * (core % 2) + 3);
     run_with(false);
     ASSERT_FALSE(outcome.findings.empty());
-    EXPECT_THAT(outcome.findings.back().message, AllOf(HasSubstr("cube core 0 writes"), HasSubstr("vector core 0 reads")));
+    EXPECT_THAT(outcome.findings.back().message,
+                AllOf(HasSubstr("cube core 0 writes"), HasSubstr("vector core 0 reads")));
 }
 
 TEST_F(Cube, ACubeCoreWaitsForBothOfItsVectorCores) {

@@ -60,7 +60,8 @@ protected:
     template <typename T, typename Sum, const MatmulConfig& config>
     void check_random_products() {
         for (int round = 0; round < 12; ++round) {
-            tiling = tiling_for(between(1, 90), between(1, 90), between(1, 150), 16 * between(1, 3), 16 * between(1, 3), 32 * between(1, 2));
+            tiling = tiling_for(between(1, 90), between(1, 90), between(1, 150), 16 * between(1, 3), 16 * between(1, 3),
+                                32 * between(1, 2));
             tiling.stepKa = tiling.stepKb = between(1, 5);
             tiling.stepM = tiling.stepN = tiling.stepKa * tiling.baseK >= tiling.Ka ? between(1, 2) : 1;
             tiling.depthA1 = tiling.stepM * tiling.stepKa * between(1, 2);
@@ -73,7 +74,8 @@ protected:
             const bool turns_b = round % 4 >= 2;
             a = PlainMatrix::random(tiling.M, tiling.Ka, generator);
             b = PlainMatrix::random(tiling.Ka, tiling.N, generator);
-            const PlainMatrix bias = tiling.isBias != 0 ? PlainMatrix::random(1, tiling.N, generator) : PlainMatrix{1, tiling.N};
+            const PlainMatrix bias =
+                tiling.isBias != 0 ? PlainMatrix::random(1, tiling.N, generator) : PlainMatrix{1, tiling.N};
             T* left = input("a", (turns_a ? a.transposed() : a).as<T>());
             T* right = input("b", (turns_b ? b.transposed() : b).as<T>());
             Sum* row = input("bias", bias.as<Sum>());
@@ -81,13 +83,14 @@ protected:
             for (const Level each : {Level::Fast, Level::Full}) {
                 level = each;
                 Sum* c = global<Sum>("c", expected.size(), Role::Other);
-                drive<Matmul<InGlobal<T, true>, InGlobal<T, true>, InGlobal<Sum>, InGlobal<Sum>, config>>([&](auto& object, TPipe&) {
-                    object.SetTensorA(tensor_at(left), turns_a);
-                    object.SetTensorB(tensor_at(right), turns_b);
-                    if (tiling.isBias != 0) object.SetBias(tensor_at(row));
-                    if (round % 3 != 0) return object.IterateAll(tensor_at(c));
-                    while (object.Iterate()) object.GetTensorC(tensor_at(c));
-                });
+                drive<Matmul<InGlobal<T, true>, InGlobal<T, true>, InGlobal<Sum>, InGlobal<Sum>, config>>(
+                    [&](auto& object, TPipe&) {
+                        object.SetTensorA(tensor_at(left), turns_a);
+                        object.SetTensorB(tensor_at(right), turns_b);
+                        if (tiling.isBias != 0) object.SetBias(tensor_at(row));
+                        if (round % 3 != 0) return object.IterateAll(tensor_at(c));
+                        while (object.Iterate()) object.GetTensorC(tensor_at(c));
+                    });
                 expect_clean();
                 ASSERT_EQ(numbers_at(c, expected.size()), expected) << "round " << round;
             }
@@ -111,7 +114,8 @@ TEST_F(MatmulApi, BothLevelsRoundEachSumInTheOrderOfK) {
     a = PlainMatrix{20, 600};
     b = PlainMatrix{600, 24};
     std::normal_distribution<float> normal;
-    for (PlainMatrix* matrix : {&a, &b}) std::ranges::generate(matrix->values, [&] { return static_cast<float>(half(normal(generator))); });
+    for (PlainMatrix* matrix : {&a, &b})
+        std::ranges::generate(matrix->values, [&] { return static_cast<float>(half(normal(generator))); });
     std::vector<double> expected;
     for (int index = 0; index < 20 * 24; ++index) {
         float sum = 0;
@@ -134,7 +138,8 @@ TEST_F(MatmulApi, TakesAndGivesFractals) {
     using Nz = InGlobal<half, false, CubeFormat::NZ>;
     for (const Level each : {Level::Fast, Level::Full}) {
         level = each;
-        drive_product<Matmul<Nz, Nz, InGlobal<float, false, CubeFormat::NZ>>>([&](auto& object, TPipe&) { object.IterateAll(tensor_at(c)); });
+        drive_product<Matmul<Nz, Nz, InGlobal<float, false, CubeFormat::NZ>>>(
+            [&](auto& object, TPipe&) { object.IterateAll(tensor_at(c)); });
         expect_clean();
         EXPECT_EQ(numbers_at(c, 48 * 64), (left * right).in_columns(16).values);
     }
@@ -159,7 +164,8 @@ TEST_F(MatmulApi, CoresSplitKAndAddAtomically) {
 TEST_F(MatmulApi, TakesAFactorFromUbAndGivesBaseBlocksToUb) {
     half* right = input("b", b.as<half>());
     auto* parking = global<float>("parking", 4 * 32 * 32, Role::Workspace);
-    using Object = Matmul<MatmulType<TPosition::VECOUT, CubeFormat::ND, half>, Halves, MatmulType<TPosition::VECIN, CubeFormat::ND, float>>;
+    using Object = Matmul<MatmulType<TPosition::VECOUT, CubeFormat::ND, half>, Halves,
+                          MatmulType<TPosition::VECIN, CubeFormat::ND, float>>;
     for (const bool waits : {true, false}) {
         PlainMatrix found{48, 40};
         drive<Object>([&](Object& object, TPipe& pipe) {
@@ -182,8 +188,10 @@ TEST_F(MatmulApi, TakesAFactorFromUbAndGivesBaseBlocksToUb) {
 TEST_F(MatmulApi, DequantisesByColumn) {
     std::vector<std::uint64_t> scales;
     PlainMatrix expected = a * b;
-    for (int column = 0; column < 40; ++column) scales.push_back(std::bit_cast<std::uint32_t>(column % 2 == 0 ? 0.5F : 2.0F));
-    for (std::size_t index = 0; index < expected.values.size(); ++index) expected.values[index] *= index % 2 == 0 ? 0.5 : 2;
+    for (int column = 0; column < 40; ++column)
+        scales.push_back(std::bit_cast<std::uint32_t>(column % 2 == 0 ? 0.5F : 2.0F));
+    for (std::size_t index = 0; index < expected.values.size(); ++index)
+        expected.values[index] *= index % 2 == 0 ? 0.5 : 2;
     std::uint64_t* by_column = input("scales", scales);
     auto* result = global<half>("result", 48 * 40);
     drive_product<Matmul<InGlobal<int8_t>, InGlobal<int8_t>, Halves, InGlobal<int32_t>>>([&](auto& object, TPipe&) {
@@ -208,7 +216,8 @@ TEST_F(MatmulApi, BatchesShareAFactorOrLieSideBySide) {
     tiling = tiling_for(12, 40, 70);
     using Normal = InGlobal<half, false, CubeFormat::ND, LayoutMode::NORMAL>;
     using Sums = InGlobal<float, false, CubeFormat::ND, LayoutMode::NORMAL>;
-    drive_product<Matmul<Normal, Normal, Sums>>([&](auto& object, TPipe&) { object.IterateBatch(tensor_at(c), 4, 1, false); });
+    drive_product<Matmul<Normal, Normal, Sums>>(
+        [&](auto& object, TPipe&) { object.IterateBatch(tensor_at(c), 4, 1, false); });
     expect_clean();
     EXPECT_EQ(numbers_at(c, 48 * 40), (a * b).values);
 
@@ -216,12 +225,14 @@ TEST_F(MatmulApi, BatchesShareAFactorOrLieSideBySide) {
     a = PlainMatrix::random(48, 32, generator);
     b = PlainMatrix::random(16, 40, generator);
     PlainMatrix diagonal{32, 40};
-    for (int index = 0; index < 16 * 40; ++index) diagonal.at(index % 40 / 20 * 16 + index / 40, index % 40) = b.values[index];
+    for (int index = 0; index < 16 * 40; ++index)
+        diagonal.at(index % 40 / 20 * 16 + index / 40, index % 40) = b.values[index];
     tiling = tiling_for(48, 20, 16);
     TCubeTiling& t = tiling;
     t.ALayoutInfoB = t.BLayoutInfoB = t.CLayoutInfoB = t.ALayoutInfoG = t.BLayoutInfoG = t.CLayoutInfoG = 1;
     t.ALayoutInfoN = t.BLayoutInfoN = t.CLayoutInfoN = 2;
-    std::tie(t.ALayoutInfoS, t.ALayoutInfoD, t.BLayoutInfoS, t.BLayoutInfoD, t.CLayoutInfoS1, t.CLayoutInfoS2) = std::tuple(48, 16, 16, 20, 48, 20);
+    std::tie(t.ALayoutInfoS, t.ALayoutInfoD, t.BLayoutInfoS, t.BLayoutInfoD, t.CLayoutInfoS1, t.CLayoutInfoS2) =
+        std::tuple(48, 16, 16, 20, 48, 20);
     using Heads = InGlobal<half, false, CubeFormat::ND, LayoutMode::BSNGD>;
     drive_product<Matmul<Heads, Heads, InGlobal<float, false, CubeFormat::ND, LayoutMode::BSNGD>>>(
         [&](auto& object, TPipe&) { object.IterateBatch(tensor_at(c), 2, 2, false); });
@@ -231,7 +242,8 @@ TEST_F(MatmulApi, BatchesShareAFactorOrLieSideBySide) {
 
 TEST_F(MatmulApi, ATriangularPolicyLeavesTheOtherBlocksAlone) {
     std::fill_n(c, 48 * 40, 0.5F);
-    drive_product<Matmul<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<>, Impl::Detail::TrianUpperMatmulPolicy>>(
+    drive_product<
+        Matmul<Halves, Halves, Floats, Floats, CFG_NORM, MatmulCallBackFunc<>, Impl::Detail::TrianUpperMatmulPolicy>>(
         [&](auto& object, TPipe&) { object.IterateAll(tensor_at(c)); });
     PlainMatrix expected = a * b;
     for (int index = 0; index < 16 * 32; ++index) expected.at(32 + index / 32, index % 32) = 0.5;

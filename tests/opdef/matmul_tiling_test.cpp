@@ -10,7 +10,8 @@ namespace {
 namespace mt = matmul_tiling;
 using AscendC::tiling::TCubeTiling;
 
-mt::MultiCoreMatmulTiling planner_for(const foothill::chip::Chip& chip, int m, int n, int k, mt::DataType type = mt::DataType::DT_FLOAT16) {
+mt::MultiCoreMatmulTiling planner_for(const foothill::chip::Chip& chip, int m, int n, int k,
+                                      mt::DataType type = mt::DataType::DT_FLOAT16) {
     mt::MultiCoreMatmulTiling planner{platform_ascendc::PlatformAscendC(foothill::opdef::platform_of(chip))};
     planner.SetAType(mt::TPosition::GM, mt::CubeFormat::ND, type);
     planner.SetBType(mt::TPosition::GM, mt::CubeFormat::ND, type);
@@ -23,7 +24,8 @@ TEST(MatmulTiling, KeepsTheDocumentedConstraintsOnEveryChip) {
     const auto length = [&] { return 1 + static_cast<int>(generator() % (1U << generator() % 15)); };
     for (int round = 0; round < 400; ++round) {
         const foothill::chip::Chip& chip = foothill::chip::all_chips()[round % foothill::chip::all_chips().size()];
-        const auto [type, size] = std::array{std::pair{mt::DataType::DT_FLOAT, 4}, std::pair{mt::DataType::DT_BF16, 2}, std::pair{mt::DataType::DT_INT8, 1}}[generator() % 3];
+        const auto [type, size] = std::array{std::pair{mt::DataType::DT_FLOAT, 4}, std::pair{mt::DataType::DT_BF16, 2},
+                                             std::pair{mt::DataType::DT_INT8, 1}}[generator() % 3];
         mt::MultiCoreMatmulTiling planner = planner_for(chip, length(), length(), length(), type);
         const int cores = 1 + static_cast<int>(generator() % 48);
         planner.SetDim(cores);
@@ -39,7 +41,8 @@ TEST(MatmulTiling, KeepsTheDocumentedConstraintsOnEveryChip) {
         EXPECT_LE(t.baseM * t.baseK * size * t.dbL0A, chip.family->l0a_bytes);
         EXPECT_LE(t.baseN * t.baseK * size * t.dbL0B, chip.family->l0b_bytes);
         EXPECT_LE(t.baseM * t.baseN * 4 * t.dbL0C, chip.family->l0c_bytes);
-        EXPECT_LE((t.baseM * t.depthA1 + t.baseN * t.depthB1) * t.baseK * size + t.isBias * t.baseN * 4, chip.family->l1_bytes);
+        EXPECT_LE((t.baseM * t.depthA1 + t.baseN * t.depthB1) * t.baseK * size + t.isBias * t.baseN * 4,
+                  chip.family->l1_bytes);
         EXPECT_THAT(t.depthA1, ::testing::AnyOf(t.stepM * t.stepKa, 2 * t.stepM * t.stepKa));
         EXPECT_THAT(t.depthB1, ::testing::AnyOf(t.stepN * t.stepKb, 2 * t.stepN * t.stepKb));
     }
@@ -52,7 +55,8 @@ TEST(MatmulTiling, HonoursWhatIsFixedAndFillsEitherStructure) {
     planner.SetTraverse(mt::MatrixTraverse::FIRSTN);
     optiling::TCubeTiling tiling;
     ASSERT_EQ(planner.GetTiling(tiling), 0);
-    EXPECT_THAT((std::array{tiling.get_singleCoreM(), tiling.get_singleCoreN(), tiling.get_baseM(), tiling.get_baseN(), tiling.get_iterateOrder()}),
+    EXPECT_THAT((std::array{tiling.get_singleCoreM(), tiling.get_singleCoreN(), tiling.get_baseM(), tiling.get_baseN(),
+                            tiling.get_iterateOrder()}),
                 ElementsAre(512, 640, 256, 128, 1));
 }
 

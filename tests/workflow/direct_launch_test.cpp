@@ -105,7 +105,8 @@ TEST_F(DirectLaunch, EachKindOfCoreRunsItsOwnSideOfAMixedKernel) {
 }
 
 TEST_F(DirectLaunch, WhatCannotRunIsRefusedAtItsLine) {
-    EXPECT_THAT(refusal_of("\n__global__ __mix__(2, 1) void k() {}"), AllOf(HasSubstr("bad.asc:2:"), HasSubstr("__mix__ takes")));
+    EXPECT_THAT(refusal_of("\n__global__ __mix__(2, 1) void k() {}"),
+                AllOf(HasSubstr("bad.asc:2:"), HasSubstr("__mix__ takes")));
     EXPECT_THAT(
         refusal_of("#include \"kernel_operator.h\"\n__global__ __aicore__ void k() {\nAscendC::GetSubBlockIdx(); }",
                    "dav-3002"),

@@ -19,7 +19,8 @@ TEST_F(TilingKey, PicksTheSelectedInstanceOfATemplate) {
                 HasSubstr("T=3, LENGTH=5, IS_ODD=1, which no ASCENDC_TPL_ARGS_SEL selects"));
 
     replace("op/op_kernel/choose_key.h", "ASCENDC_TPL_AIV_ONLY", "ASCENDC_TPL_MIX_AIC_1_2");
-    EXPECT_THAT(foothill::split(succeeds(run_on("fp32:5")), "\n"), ::testing::Contains(HasSubstr("real 1 length 5")).Times(3));
+    EXPECT_THAT(foothill::split(succeeds(run_on("fp32:5")), "\n"),
+                ::testing::Contains(HasSubstr("real 1 length 5")).Times(3));
 }
 
 TEST_F(TilingKey, MayBeTestedAsAConstantInAFileThatAlsoLaunchesDirectly) {

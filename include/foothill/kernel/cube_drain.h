@@ -23,8 +23,17 @@ struct FixpipeParamsV220 {
     FOOTHILL_API FixpipeParamsV220(uint16_t n, uint16_t m, uint16_t srcStep, uint32_t dstStep, bool relu,
                                    QuantMode_t mode = NoQuant, uint64_t scalar = 0, uint16_t matrices = 1,
                                    uint16_t srcMatrix = 0, uint16_t dstMatrix = 0, uint8_t flag = 0)
-        : nSize(n), mSize(m), srcStride(srcStep), dstStride(dstStep), quantPre(mode), deqScalar(scalar),
-          ndNum(matrices), srcNdStride(srcMatrix), dstNdStride(dstMatrix), reluEn(relu), unitFlag(flag) {}
+        : nSize(n),
+          mSize(m),
+          srcStride(srcStep),
+          dstStride(dstStep),
+          quantPre(mode),
+          deqScalar(scalar),
+          ndNum(matrices),
+          srcNdStride(srcMatrix),
+          dstNdStride(dstMatrix),
+          reluEn(relu),
+          unitFlag(flag) {}
 
     uint16_t nSize = 0;
     uint16_t mSize = 0;
@@ -49,8 +58,14 @@ struct DataCopyCO12DstParams {
     DataCopyCO12DstParams() = default;
     FOOTHILL_API DataCopyCO12DstParams(uint16_t n, uint16_t m, uint32_t dstStep, uint16_t srcStep, QuantMode_t mode,
                                        uint8_t relu, bool splits, bool toRows)
-        : nSize(n), mSize(m), dstStride(dstStep), srcStride(srcStep), quantPre(mode), reluPre(relu),
-          channelSplit(splits), nz2ndEn(toRows) {}
+        : nSize(n),
+          mSize(m),
+          dstStride(dstStep),
+          srcStride(srcStep),
+          quantPre(mode),
+          reluPre(relu),
+          channelSplit(splits),
+          nz2ndEn(toRows) {}
 
     uint8_t sid = 0;
     uint16_t nSize = 0;
@@ -93,9 +108,21 @@ FOOTHILL_API abi::cube::Drain drain_of(const Dst& dst, const AscendC::LocalTenso
                                        bool row_major, bool relu) {
     using T = typename Dst::PrimType;
     require_support<Api::Fixpipe, type_of<U>>();
-    return {type_of<T>, type_of<U>, spot_of(dst), spot_of(src), params.mSize, params.nSize, params.srcStride,
-            uint64_t{params.dstStride} * (row_major ? sizeof(T) : abi::kBlockBytes), row_major, params.channelSplit,
-            relu, params.unitFlag, static_cast<abi::cube::Quantisation>(params.quantPre), 0, {}};
+    return {type_of<T>,
+            type_of<U>,
+            spot_of(dst),
+            spot_of(src),
+            params.mSize,
+            params.nSize,
+            params.srcStride,
+            uint64_t{params.dstStride} * (row_major ? sizeof(T) : abi::kBlockBytes),
+            row_major,
+            params.channelSplit,
+            relu,
+            params.unitFlag,
+            static_cast<abi::cube::Quantisation>(params.quantPre),
+            0,
+            {}};
 }
 
 template <typename Dst, typename U>
@@ -113,21 +140,21 @@ FOOTHILL_API void fixpipe(const Dst& dst, const AscendC::LocalTensor<U>& src, ab
 
 namespace AscendC {
 
-#define FOOTHILL_DRAINS(Dst)                                                                                       \
-    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                 \
-    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params) {     \
-        foothill::kernel::fixpipe(dst, src, {}, params, config.format);                                            \
-    }                                                                                                              \
-    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>          \
-    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,   \
-                              const FixpipeParamsV220& params) {                                                   \
-        static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe must be uint64_t");               \
-        foothill::kernel::fixpipe(dst, src, foothill::kernel::spot_of(cbufWorkspace), params, config.format);      \
-    }                                                                                                              \
-    template <typename T, typename U>                                                                              \
+#define FOOTHILL_DRAINS(Dst)                                                                                        \
+    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                  \
+    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params) {      \
+        foothill::kernel::fixpipe(dst, src, {}, params, config.format);                                             \
+    }                                                                                                               \
+    template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>           \
+    FOOTHILL_API void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& cbufWorkspace,    \
+                              const FixpipeParamsV220& params) {                                                    \
+        static_assert(std::is_same_v<PrimT<S>, uint64_t>, "the scales of Fixpipe must be uint64_t");                \
+        foothill::kernel::fixpipe(dst, src, foothill::kernel::spot_of(cbufWorkspace), params, config.format);       \
+    }                                                                                                               \
+    template <typename T, typename U>                                                                               \
     FOOTHILL_API void DataCopy(const Dst<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params) { \
-        foothill::abi::cube::drain_as_set(                                                                         \
-            foothill::kernel::drain_of(dst, src, params, params.nz2ndEn, params.reluPre != 0));                    \
+        foothill::abi::cube::drain_as_set(                                                                          \
+            foothill::kernel::drain_of(dst, src, params, params.nz2ndEn, params.reluPre != 0));                     \
     }
 FOOTHILL_DRAINS(GlobalTensor)
 FOOTHILL_DRAINS(LocalTensor)
@@ -159,11 +186,11 @@ FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src,
     if constexpr (type_of<T> == type_of<U>) {
         if (enhanced.blockMode == BlockMode::BLOCK_MODE_NORMAL) return copy_blocks(dst, src, params);
     }
-    foothill::abi::cube::copy_accumulator(
-        {type_of<T>, type_of<U>, &dst.ref, &src.ref, params.blockCount, params.blockLen, params.srcStride,
-         params.dstStride, enhanced.blockMode != BlockMode::BLOCK_MODE_VECTOR, enhanced.isRelu,
-         static_cast<foothill::abi::cube::Dequantisation>(enhanced.deqScale), enhanced.deqValue,
-         enhanced.deqTensorAddr, enhanced.sidStoreMode});
+    foothill::abi::cube::copy_accumulator({type_of<T>, type_of<U>, &dst.ref, &src.ref, params.blockCount,
+                                           params.blockLen, params.srcStride, params.dstStride,
+                                           enhanced.blockMode != BlockMode::BLOCK_MODE_VECTOR, enhanced.isRelu,
+                                           static_cast<foothill::abi::cube::Dequantisation>(enhanced.deqScale),
+                                           enhanced.deqValue, enhanced.deqTensorAddr, enhanced.sidStoreMode});
 }
 
 // To and from global memory, nothing is enhanced.
@@ -184,8 +211,20 @@ FOOTHILL_API void BroadCastVecToMM(const LocalTensor<T>& dst, const LocalTensor<
     using namespace foothill::kernel;
     static_assert(type_of<T> == type_of<U>, "BroadCastVecToMM does not convert");
     require_support<foothill::Api::BroadCastVecToMM, type_of<U>>();
-    foothill::abi::cube::broadcast_rows({type_of<T>, type_of<U>, &dst.ref, &src.ref, static_cast<uint32_t>(blockCount),
-                                         blockLen, srcGap, dstGap, false, false, {}, 0, 0, 0});
+    foothill::abi::cube::broadcast_rows({type_of<T>,
+                                         type_of<U>,
+                                         &dst.ref,
+                                         &src.ref,
+                                         static_cast<uint32_t>(blockCount),
+                                         blockLen,
+                                         srcGap,
+                                         dstGap,
+                                         false,
+                                         false,
+                                         {},
+                                         0,
+                                         0,
+                                         0});
 }
 
 }  // namespace AscendC

@@ -9,7 +9,12 @@ struct LoadData2DParams {
     LoadData2DParams() = default;
     FOOTHILL_API LoadData2DParams(uint16_t start, uint8_t repeats, uint16_t stride, uint8_t sidIn, uint16_t gap,
                                   bool transposes, uint8_t mode)
-        : startIndex(start), repeatTimes(repeats), srcStride(stride), sid(sidIn), dstGap(gap), ifTranspose(transposes),
+        : startIndex(start),
+          repeatTimes(repeats),
+          srcStride(stride),
+          sid(sidIn),
+          dstGap(gap),
+          ifTranspose(transposes),
           addrMode(mode) {}
 
     uint16_t startIndex = 0;
@@ -26,7 +31,11 @@ struct LoadData2dTransposeParams {
     LoadData2dTransposeParams() = default;
     FOOTHILL_API LoadData2dTransposeParams(uint16_t start, uint8_t repeats, uint16_t stride, uint16_t gap,
                                            uint16_t fractalGap, uint8_t mode = 0)
-        : startIndex(start), repeatTimes(repeats), srcStride(stride), dstGap(gap), dstFracGap(fractalGap),
+        : startIndex(start),
+          repeatTimes(repeats),
+          srcStride(stride),
+          dstGap(gap),
+          dstFracGap(fractalGap),
           addrMode(mode) {}
 
     uint16_t startIndex = 0;
@@ -46,10 +55,25 @@ struct LoadData3DParamsV1 {
                                     uint8_t fetchW, uint8_t fetchH, int16_t left, int16_t top, uint8_t stepW,
                                     uint8_t stepH, uint8_t sizeW, uint8_t sizeH, uint8_t dilationW, uint8_t dilationH,
                                     uint8_t jump, uint8_t mode, uint8_t repeats, uint8_t small, T value)
-        : padList{pads[0], pads[1], pads[2], pads[3]}, l1H(height), l1W(width), c1Index(plane), fetchFilterW(fetchW),
-          fetchFilterH(fetchH), leftTopW(left), leftTopH(top), strideW(stepW), strideH(stepH), filterW(sizeW),
-          filterH(sizeH), dilationFilterW(dilationW), dilationFilterH(dilationH), jumpStride(jump), repeatMode(mode),
-          repeatTime(repeats), cSize(small), padValue(value) {}
+        : padList{pads[0], pads[1], pads[2], pads[3]},
+          l1H(height),
+          l1W(width),
+          c1Index(plane),
+          fetchFilterW(fetchW),
+          fetchFilterH(fetchH),
+          leftTopW(left),
+          leftTopH(top),
+          strideW(stepW),
+          strideH(stepH),
+          filterW(sizeW),
+          filterH(sizeH),
+          dilationFilterW(dilationW),
+          dilationFilterH(dilationH),
+          jumpStride(jump),
+          repeatMode(mode),
+          repeatTime(repeats),
+          cSize(small),
+          padValue(value) {}
 
     uint8_t padList[PAD_SIZE] = {};
     uint16_t l1H = 0;
@@ -80,10 +104,25 @@ struct LoadData3DParamsV2 {
                                     uint8_t stepW, uint8_t stepH, uint8_t sizeW, uint8_t sizeH, uint8_t dilationW,
                                     uint8_t dilationH, bool transposes, bool small, T value, bool wide = false,
                                     bool tall = false, bool fromRight = false)
-        : padList{pads[0], pads[1], pads[2], pads[3]}, l1H(height), l1W(width), channelSize(channels),
-          kExtension(columns), mExtension(rows), kStartPt(firstColumn), mStartPt(firstRow), strideW(stepW),
-          strideH(stepH), filterW(sizeW), filterH(sizeH), dilationFilterW(dilationW), dilationFilterH(dilationH),
-          enTranspose(transposes), enSmallK(small), padValue(value), filterSizeW(wide), filterSizeH(tall),
+        : padList{pads[0], pads[1], pads[2], pads[3]},
+          l1H(height),
+          l1W(width),
+          channelSize(channels),
+          kExtension(columns),
+          mExtension(rows),
+          kStartPt(firstColumn),
+          mStartPt(firstRow),
+          strideW(stepW),
+          strideH(stepH),
+          filterW(sizeW),
+          filterH(sizeH),
+          dilationFilterW(dilationW),
+          dilationFilterH(dilationH),
+          enTranspose(transposes),
+          enSmallK(small),
+          padValue(value),
+          filterSizeW(wide),
+          filterSizeH(tall),
           fMatrixCtrl(fromRight) {}
 
     uint8_t padList[PAD_SIZE] = {};
@@ -173,8 +212,8 @@ FOOTHILL_API abi::cube::Filter prepare_image(const Params& params) {
     const auto& pads = params.padList;
     if (config.isSetFMatrix) abi::cube::set_feature_map({params.l1H, params.l1W, {pads[0], pads[1], pads[2], pads[3]}});
     if (config.isSetPadding) abi::cube::set_load_padding(bits_in(params.padValue));
-    return {params.filterW, params.filterH, params.strideW, params.strideH, params.dilationFilterW,
-            params.dilationFilterH};
+    return {params.filterW, params.filterH,         params.strideW,
+            params.strideH, params.dilationFilterW, params.dilationFilterH};
 }
 
 template <typename Params>
@@ -222,10 +261,9 @@ template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAUL
 FOOTHILL_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params) {
     using namespace foothill::kernel;
     require_support<foothill::Api::LoadData_3DV2, type_of<T>>();
-    foothill::abi::cube::load_image({type_of<T>, spot_of(dst), spot_of(src),
-                                     enlarged(prepare_image<config>(params), params), params.channelSize,
-                                     params.mStartPt, params.mExtension, params.kStartPt, params.kExtension,
-                                     params.enTranspose});
+    foothill::abi::cube::load_image(
+        {type_of<T>, spot_of(dst), spot_of(src), enlarged(prepare_image<config>(params), params), params.channelSize,
+         params.mStartPt, params.mExtension, params.kStartPt, params.kExtension, params.enTranspose});
 }
 
 template <typename T>
@@ -275,10 +313,13 @@ template <typename T, typename U,
 FOOTHILL_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params) {
     using namespace foothill::kernel;
     require_support<foothill::Api::DataCopy_Bias, type_of<U>>();
-    foothill::abi::cube::copy_bias({foothill::Api::DataCopy_Bias, type_of<U>, params.blockCount,
+    foothill::abi::cube::copy_bias({foothill::Api::DataCopy_Bias,
+                                    type_of<U>,
+                                    params.blockCount,
                                     uint64_t{params.blockLen} * 2 * ONE_BLK_SIZE,
                                     copy_operand(dst, uint64_t{params.dstStride} * 2),
-                                    copy_operand(src, params.srcStride), {}});
+                                    copy_operand(src, params.srcStride),
+                                    {}});
 }
 
 }  // namespace AscendC

@@ -9,7 +9,13 @@ struct MmadParams {
     MmadParams() = default;
     FOOTHILL_API MmadParams(uint16_t mIn, uint16_t nIn, uint16_t kIn, bool adds, int32_t offset, bool sparse,
                             bool winogradA, bool winogradB)
-        : m(mIn), n(nIn), k(kIn), isBias(adds), fmOffset(offset), enSsparse(sparse), enWinogradA(winogradA),
+        : m(mIn),
+          n(nIn),
+          k(kIn),
+          isBias(adds),
+          fmOffset(offset),
+          enSsparse(sparse),
+          enWinogradA(winogradA),
           enWinogradB(winogradB) {}
     FOOTHILL_API MmadParams(uint16_t mIn, uint16_t nIn, uint16_t kIn, uint8_t flag, bool fromTable, bool fromZero)
         : m(mIn), n(nIn), k(kIn), unitFlag(flag), cmatrixSource(fromTable), cmatrixInitVal(fromZero) {}

@@ -75,7 +75,8 @@ template <typename Dst, typename Src>
 FOOTHILL_API void copy_elements(const Dst& dst, const Src& src, uint32_t count) {
     using T = typename Dst::PrimType;
     require_support<Api::DataCopy, copied_type<T>>();
-    abi::copy({abi::Opcode::DataCopy, copied_type<T>, 1, bytes_for<T>(count), copy_operand(dst), copy_operand(src), {}});
+    abi::copy(
+        {abi::Opcode::DataCopy, copied_type<T>, 1, bytes_for<T>(count), copy_operand(dst), copy_operand(src), {}});
 }
 
 /// The blocks in one unit of a destination's lengths and gaps.
@@ -92,7 +93,8 @@ template <typename Dst, typename Src>
 FOOTHILL_API void copy_blocks(const Dst& dst, const Src& src, const AscendC::DataCopyParams& params) {
     using T = typename Dst::PrimType;
     require_support<Api::DataCopy, copied_type<T>>();
-    abi::copy({abi::Opcode::DataCopy, copied_type<T>,
+    abi::copy({abi::Opcode::DataCopy,
+               copied_type<T>,
                params.blockCount,
                params.blockLen * blocks_in_unit(dst) * abi::kBlockBytes,
                copy_operand(dst, params.dstStride * blocks_in_unit(dst), abi::kBlockBytes),

@@ -35,9 +35,10 @@ FOOTHILL_API void call_opaquely(void (*volatile entry)(Parameters...), void* con
 
 }  // namespace foothill::kernel
 
-#define FOOTHILL_EXPORT_MODULE(call)                                                                                   \
-    extern "C" __attribute__((visibility("default"))) const foothill::abi::KernelModule foothill_kernel {              \
-        call, &foothill::kernel::tiling_keys, &foothill::kernel::has_scalar_access, &foothill::kernel::takes_addresses, &foothill::kernel::declared_mixes \
+#define FOOTHILL_EXPORT_MODULE(call)                                                                      \
+    extern "C" __attribute__((visibility("default"))) const foothill::abi::KernelModule foothill_kernel { \
+        call, &foothill::kernel::tiling_keys, &foothill::kernel::has_scalar_access,                       \
+            &foothill::kernel::takes_addresses, &foothill::kernel::declared_mixes                         \
     }
 
 #define FOOTHILL_EXPORT_KERNEL(entry, argument_count)                                                                 \

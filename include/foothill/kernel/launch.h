@@ -33,10 +33,12 @@ inline constexpr foothill::kernel::BlockVariable<&foothill::abi::BlockInfo::coun
 FOOTHILL_API int64_t get_block_idx() { return block_idx; }
 FOOTHILL_API int64_t get_block_num() { return block_num; }
 FOOTHILL_SYSTEM_API int64_t get_subblockid() {
-    return foothill::kernel::where_supported<foothill::Api::GetSubBlockIdx, untyped>(foothill::abi::block_info().sub_index);
+    return foothill::kernel::where_supported<foothill::Api::GetSubBlockIdx, untyped>(
+        foothill::abi::block_info().sub_index);
 }
 FOOTHILL_SYSTEM_API int64_t get_subblockdim() {
-    return foothill::kernel::where_supported<foothill::Api::GetSubBlockNum, untyped>(foothill::abi::block_info().sub_count);
+    return foothill::kernel::where_supported<foothill::Api::GetSubBlockNum, untyped>(
+        foothill::abi::block_info().sub_count);
 }
 
 namespace AscendC {
@@ -49,7 +51,8 @@ FOOTHILL_API int64_t GetBlockNum() { return block_num; }
 FOOTHILL_SYSTEM_API int64_t GetSubBlockIdx() { return get_subblockid<untyped>(); }
 FOOTHILL_SYSTEM_API int64_t GetSubBlockNum() { return get_subblockdim<untyped>(); }
 FOOTHILL_SYSTEM_API int64_t GetTaskRatio() {
-    return foothill::kernel::where_supported<foothill::Api::GetTaskRatio, untyped>(foothill::abi::block_info().sub_count);
+    return foothill::kernel::where_supported<foothill::Api::GetTaskRatio, untyped>(
+        foothill::abi::block_info().sub_count);
 }
 /// The older spelling.
 FOOTHILL_SYSTEM_API int64_t GetTaskRation() { return GetTaskRatio<untyped>(); }

@@ -71,10 +71,19 @@ FOOTHILL_API abi::FractalCopy to_fractals(const AscendC::LocalTensor<T>& dst, co
                                           const AscendC::Nd2NzParams& params) {
     constexpr uint64_t kSize = sizeof(AscendC::PrimT<T>);
     require_support<Api::DataCopy_Nd2Nz, copied_type<T>>();
-    return {Api::DataCopy_Nd2Nz, copied_type<T>, &dst.ref, src, params.ndNum, params.nValue,
-            static_cast<uint32_t>(params.dValue * kSize), abi::kBlockBytes, params.srcNdMatrixStride * kSize,
-            params.srcDValue * kSize, params.dstNzMatrixStride * kSize,
-            uint64_t{params.dstNzC0Stride} * abi::kBlockBytes, uint64_t{params.dstNzNStride} * abi::kBlockBytes};
+    return {Api::DataCopy_Nd2Nz,
+            copied_type<T>,
+            &dst.ref,
+            src,
+            params.ndNum,
+            params.nValue,
+            static_cast<uint32_t>(params.dValue * kSize),
+            abi::kBlockBytes,
+            params.srcNdMatrixStride * kSize,
+            params.srcDValue * kSize,
+            params.dstNzMatrixStride * kSize,
+            uint64_t{params.dstNzC0Stride} * abi::kBlockBytes,
+            uint64_t{params.dstNzNStride} * abi::kBlockBytes};
 }
 
 /// Without a shapeValue, an axis has the length that the tensor's ShapeInfo gives.

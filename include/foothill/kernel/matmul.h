@@ -16,10 +16,10 @@ struct MatmulCallBackFunc {
 
 namespace Impl::Detail {
 
-#define FOOTHILL_POLICY(Name, part)                                                              \
-    template <const auto& MM_CFG, typename...>                                                   \
-    struct Name {                                                                                \
-        static constexpr foothill::abi::matmul::Part kPart = foothill::abi::matmul::Part::part;  \
+#define FOOTHILL_POLICY(Name, part)                                                             \
+    template <const auto& MM_CFG, typename...>                                                  \
+    struct Name {                                                                               \
+        static constexpr foothill::abi::matmul::Part kPart = foothill::abi::matmul::Part::part; \
     };
 FOOTHILL_POLICY(MatmulPolicy, Whole)
 FOOTHILL_POLICY(NBuffer33MatmulPolicy, Whole)
@@ -31,7 +31,8 @@ FOOTHILL_POLICY(TrianLowerMatmulPolicy, LowerTriangle)
 }  // namespace AscendC
 
 #define MATMUL_POLICY_DEFAULT_OF(DEFAULT) \
-    template <const auto&, typename...> class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
+    template <const auto&, typename...>   \
+    class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT
 
 namespace foothill::kernel {
 
@@ -52,7 +53,7 @@ inline void apply_constants(TCubeTiling& tiling, const MatmulApiStaticTiling& co
     if (constants.name != -1) tiling.name = constants.name;
     FOOTHILL_FIELDS_TCubeTiling(FOOTHILL_FIELD)
 #undef FOOTHILL_FIELD
-    if (passed.singleCoreM > 0) {
+        if (passed.singleCoreM > 0) {
         tiling.singleCoreM = passed.singleCoreM;
         tiling.singleCoreN = passed.singleCoreN;
         tiling.singleCoreK = passed.singleCoreK;
@@ -64,16 +65,22 @@ inline void apply_constants(TCubeTiling& tiling, const MatmulApiStaticTiling& co
 }
 
 constexpr bool is_matmul_result(DType factor, DType bias, DType c) {
-    if (factor == DType::Int8 || factor == DType::Int4) return c == DType::Int32 || c == DType::Half || c == DType::Int8;
-    return bias != DType::Int32 && (c == DType::Float || bits_of(c) == 16 || (c == DType::Int8 && factor != DType::Float));
+    if (factor == DType::Int8 || factor == DType::Int4)
+        return c == DType::Int32 || c == DType::Half || c == DType::Int8;
+    return bias != DType::Int32 &&
+           (c == DType::Float || bits_of(c) == 16 || (c == DType::Int8 && factor != DType::Float));
 }
 
 template <typename Type>
 constexpr abi::matmul::MatrixType matrix_type_of() {
-    static_assert(Type::format <= CubeFormat::NZ || Type::format >= CubeFormat::ND_ALIGN, "Matmul does not take the formats ZN, ZZ and NN");
-    static_assert(Type::format != CubeFormat::ND_ALIGN || kArchitecture != Architecture::Dav3002, "ascend310b does not have Matmul with ND_ALIGN");
-    static_assert(Type::pos != AscendC::TPosition::CO1 || kSplitCores, "only ascend910b and ascend910_93 have Matmul with C at CO1");
-    return {type_of<typename Type::T>, static_cast<abi::matmul::Format>(Type::format), static_cast<abi::matmul::Layout>(Type::layout), Type::isTrans};
+    static_assert(Type::format <= CubeFormat::NZ || Type::format >= CubeFormat::ND_ALIGN,
+                  "Matmul does not take the formats ZN, ZZ and NN");
+    static_assert(Type::format != CubeFormat::ND_ALIGN || kArchitecture != Architecture::Dav3002,
+                  "ascend310b does not have Matmul with ND_ALIGN");
+    static_assert(Type::pos != AscendC::TPosition::CO1 || kSplitCores,
+                  "only ascend910b and ascend910_93 have Matmul with C at CO1");
+    return {type_of<typename Type::T>, static_cast<abi::matmul::Format>(Type::format),
+            static_cast<abi::matmul::Layout>(Type::layout), Type::isTrans};
 }
 
 /// `is_driven` if vector cores call it, and a separate cube core does the work.
@@ -99,7 +106,8 @@ public:
 
     FOOTHILL_API void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
     FOOTHILL_API void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0) {
-        static_assert(kConfig.enableSetOrgShape, "SetOrgShape is called, but the configuration has enableSetOrgShape false");
+        static_assert(kConfig.enableSetOrgShape,
+                      "SetOrgShape is called, but the configuration has enableSetOrgShape false");
         abi::matmul::set_original_shape(object(), orgM, orgN, orgKa, orgKb, orgKc);
     }
     FOOTHILL_API void SetSingleShape(int singleM, int singleN, int singleK) {
@@ -107,27 +115,45 @@ public:
     }
     FOOTHILL_API void SetTail(int tailM = -1, int tailN = -1, int tailK = -1) { SetSingleShape(tailM, tailN, tailK); }
 
-    FOOTHILL_API void SetTensorA(const AscendC::GlobalTensor<SrcAT>& gm, bool isTransposeA = false) { set(Role::A, gm, isTransposeA); }
-    FOOTHILL_API void SetTensorA(const AscendC::LocalTensor<SrcAT>& leftMatrix, bool isTransposeA = false) { set(Role::A, leftMatrix, isTransposeA); }
+    FOOTHILL_API void SetTensorA(const AscendC::GlobalTensor<SrcAT>& gm, bool isTransposeA = false) {
+        set(Role::A, gm, isTransposeA);
+    }
+    FOOTHILL_API void SetTensorA(const AscendC::LocalTensor<SrcAT>& leftMatrix, bool isTransposeA = false) {
+        set(Role::A, leftMatrix, isTransposeA);
+    }
     FOOTHILL_API void SetTensorA(SrcAT aScalar) { set_scalar(Role::A, aScalar); }
-    FOOTHILL_API void SetTensorB(const AscendC::GlobalTensor<SrcBT>& gm, bool isTransposeB = false) { set(Role::B, gm, isTransposeB); }
-    FOOTHILL_API void SetTensorB(const AscendC::LocalTensor<SrcBT>& rightMatrix, bool isTransposeB = false) { set(Role::B, rightMatrix, isTransposeB); }
+    FOOTHILL_API void SetTensorB(const AscendC::GlobalTensor<SrcBT>& gm, bool isTransposeB = false) {
+        set(Role::B, gm, isTransposeB);
+    }
+    FOOTHILL_API void SetTensorB(const AscendC::LocalTensor<SrcBT>& rightMatrix, bool isTransposeB = false) {
+        set(Role::B, rightMatrix, isTransposeB);
+    }
     FOOTHILL_API void SetTensorB(SrcBT bScalar) { set_scalar(Role::B, bScalar); }
     FOOTHILL_API void SetBias(const AscendC::GlobalTensor<BiasT>& biasGlobal) { set_bias(biasGlobal); }
     FOOTHILL_API void SetBias(const AscendC::LocalTensor<BiasT>& inputBias) { set_bias(inputBias); }
     FOOTHILL_API void DisableBias() { abi::matmul::set_operand(object(), Role::Bias, {}, false); }
     FOOTHILL_API void ClearBias() { DisableBias(); }
     FOOTHILL_API void SetQuantScalar(uint64_t quantScalar) { abi::matmul::set_scale(object(), quantScalar); }
-    FOOTHILL_API void SetQuantVector(const AscendC::GlobalTensor<uint64_t>& quantTensor) { set(Role::Scales, quantTensor); }
-    FOOTHILL_API void SetQuantVector(const AscendC::LocalTensor<uint64_t>& quantTensor) { set(Role::Scales, quantTensor); }
-    FOOTHILL_API void SetBatchNum(int32_t batchA, int32_t batchB) { abi::matmul::set_batches(object(), batchA, batchB); }
+    FOOTHILL_API void SetQuantVector(const AscendC::GlobalTensor<uint64_t>& quantTensor) {
+        set(Role::Scales, quantTensor);
+    }
+    FOOTHILL_API void SetQuantVector(const AscendC::LocalTensor<uint64_t>& quantTensor) {
+        set(Role::Scales, quantTensor);
+    }
+    FOOTHILL_API void SetBatchNum(int32_t batchA, int32_t batchB) {
+        abi::matmul::set_batches(object(), batchA, batchB);
+    }
     FOOTHILL_API void SetHF32(bool enableHF32 = false, int32_t transMode = 0) {
         using abi::cube::Shortening;
-        abi::matmul::set_hf32(object(), !enableHF32 ? Shortening::None : transMode == 0 ? Shortening::NearestEven : Shortening::NearestAway);
+        abi::matmul::set_hf32(object(), !enableHF32      ? Shortening::None
+                                        : transMode == 0 ? Shortening::NearestEven
+                                                         : Shortening::NearestAway);
     }
 
     template <class T>
-    FOOTHILL_API void SetWorkspace(const AscendC::GlobalTensor<T>& addr) { set(Role::Workspace, addr); }
+    FOOTHILL_API void SetWorkspace(const AscendC::GlobalTensor<T>& addr) {
+        set(Role::Workspace, addr);
+    }
     template <class T>
     FOOTHILL_API void SetWorkspace(const T* addr, int /*size*/) {
         const abi::GlobalRef workspace = abi::bind_global(addr);
@@ -138,7 +164,8 @@ public:
 
     template <bool sync = true>
     FOOTHILL_API bool Iterate(bool enPartialSum = false) {
-        static_assert(!kConfig.enableMixDualMaster || kNever<sync>, "with enableMixDualMaster, only IterateAll computes");
+        static_assert(!kConfig.enableMixDualMaster || kNever<sync>,
+                      "with enableMixDualMaster, only IterateAll computes");
         return abi::matmul::iterate(object(), sync, enPartialSum, nullptr);
     }
     template <bool sync = true, typename T>
@@ -148,16 +175,19 @@ public:
     }
 
     template <bool sync = true, bool doPad = false>
-    FOOTHILL_API void GetTensorC(const AscendC::LocalTensor<DstT>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+    FOOTHILL_API void GetTensorC(const AscendC::LocalTensor<DstT>& c, uint8_t enAtomic = 0,
+                                 bool enSequentialWrite = false) {
         static_assert(!doPad, "Foothill does not support GetTensorC with doPad");
         abi::matmul::take_block(object(), output(spot_of(c), enAtomic, enSequentialWrite, sync), nullptr);
     }
     template <bool sync = true>
-    FOOTHILL_API void GetTensorC(const AscendC::GlobalTensor<DstT>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+    FOOTHILL_API void GetTensorC(const AscendC::GlobalTensor<DstT>& gm, uint8_t enAtomic = 0,
+                                 bool enSequentialWrite = false) {
         abi::matmul::take_block(object(), output(spot_of(gm), enAtomic, enSequentialWrite, sync), nullptr);
     }
     template <bool sync = true>
-    FOOTHILL_API void GetTensorC(const AscendC::GlobalTensor<DstT>& gm, const AscendC::LocalTensor<DstT>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false) {
+    FOOTHILL_API void GetTensorC(const AscendC::GlobalTensor<DstT>& gm, const AscendC::LocalTensor<DstT>& co2Local,
+                                 uint8_t enAtomic = 0, bool enSequentialWrite = false) {
         abi::matmul::take_block(object(), output(spot_of(gm), enAtomic, enSequentialWrite, sync), &co2Local.ref);
     }
     template <bool sync = true>
@@ -168,8 +198,9 @@ public:
     FOOTHILL_API void WaitGetTensorC() { abi::matmul::wait_for_copy(object()); }
 
     template <bool sync = true>
-    FOOTHILL_API void IterateAll(const AscendC::GlobalTensor<DstT>& gm, uint8_t enAtomic = 0, bool enSequentialWrite = false,
-                                 bool /*waitIterateAll*/ = false, bool fakeMsg = false) {
+    FOOTHILL_API void IterateAll(const AscendC::GlobalTensor<DstT>& gm, uint8_t enAtomic = 0,
+                                 bool enSequentialWrite = false, bool /*waitIterateAll*/ = false,
+                                 bool fakeMsg = false) {
         if (!fakeMsg) abi::matmul::iterate_all(object(), output(spot_of(gm), enAtomic, enSequentialWrite, sync));
     }
     template <bool sync = true>
@@ -179,37 +210,48 @@ public:
     FOOTHILL_API void WaitIterateAll() { abi::matmul::wait_for_cube(object()); }
 
     // A driven object takes the batches with each call, and the others from SetBatchNum.
-    template <bool sync = true, bool waitIterateBatch = false, bool driven = is_driven, template <typename> class Tensor, std::enable_if_t<driven, int> = 0>
+    template <bool sync = true, bool waitIterateBatch = false, bool driven = is_driven,
+              template <typename> class Tensor, std::enable_if_t<driven, int> = 0>
     FOOTHILL_API void IterateBatch(const Tensor<DstT>& c, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
-                                   uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0,
-                                   bool enPartialSum = false, uint8_t enAtomic = 0) {
-        iterate_batches(output(spot_of(c), enAtomic, enSequentialWrite, sync), {1, batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
+                                   uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                                   uint32_t /*matrixStrideC*/ = 0, bool enPartialSum = false, uint8_t enAtomic = 0) {
+        iterate_batches(output(spot_of(c), enAtomic, enSequentialWrite, sync),
+                        {1, batchA, batchB, matrixStrideA, matrixStrideB, enPartialSum});
     }
-    template <bool sync = true, bool driven = is_driven, template <typename> class Tensor, typename Flag, std::enable_if_t<!driven, int> = 0>
+    template <bool sync = true, bool driven = is_driven, template <typename> class Tensor, typename Flag,
+              std::enable_if_t<!driven, int> = 0>
     FOOTHILL_API void IterateBatch(const Tensor<DstT>& c, Flag enPartialSum, uint32_t enAtomic, bool enSequentialWrite,
-                                   uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
+                                   uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                                   uint32_t /*matrixStrideC*/ = 0) {
         // A unified core takes either form.
         const bool has_counts = !kSplitCores && !std::is_same_v<Flag, bool> && enPartialSum != 0;
         iterate_batches(output(spot_of(c), has_counts ? 0 : enAtomic, enSequentialWrite, sync),
-                        {1, has_counts ? static_cast<uint32_t>(enPartialSum) : 0, has_counts ? enAtomic : 0, matrixStrideA, matrixStrideB, !has_counts && enPartialSum != 0});
+                        {1, has_counts ? static_cast<uint32_t>(enPartialSum) : 0, has_counts ? enAtomic : 0,
+                         matrixStrideA, matrixStrideB, !has_counts && enPartialSum != 0});
     }
     template <bool sync = true, bool waitIterateBatch = false>
     FOOTHILL_API void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
-                                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0, uint32_t /*matrixStrideC*/ = 0) {
+                                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                                    uint32_t /*matrixStrideC*/ = 0) {
         static_assert(kConfig.isNBatch || kNever<sync>, "IterateNBatch needs a configuration with isNBatch");
-        iterate_batches(output({}, 0, enSequentialWrite, sync), {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB, false});
+        iterate_batches(output({}, 0, enSequentialWrite, sync),
+                        {batchLoop, batchA, batchB, matrixStrideA, matrixStrideB, false});
     }
     FOOTHILL_API void WaitIterateBatch() { WaitIterateAll(); }
     template <bool sync = true>
-    FOOTHILL_API AscendC::GlobalTensor<DstT> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false) {
+    FOOTHILL_API AscendC::GlobalTensor<DstT> GetBatchTensorC(uint32_t batchA, uint32_t batchB,
+                                                             bool /*enSequentialWrite*/ = false) {
         return tensor_at(abi::matmul::take_round(object(), batchA > batchB ? batchA : batchB, nullptr));
     }
     template <bool sync = true>
-    FOOTHILL_API void GetBatchTensorC(const AscendC::LocalTensor<DstT>& c, uint32_t batchA, uint32_t batchB, bool /*enSequentialWrite*/ = false) {
+    FOOTHILL_API void GetBatchTensorC(const AscendC::LocalTensor<DstT>& c, uint32_t batchA, uint32_t batchB,
+                                      bool /*enSequentialWrite*/ = false) {
         abi::matmul::take_round(object(), batchA > batchB ? batchA : batchB, &c.ref);
     }
     template <bool sync = true, typename... Arguments>
-    FOOTHILL_API auto GetBatchC(const Arguments&... arguments) { return GetBatchTensorC<sync>(arguments...); }
+    FOOTHILL_API auto GetBatchC(const Arguments&... arguments) {
+        return GetBatchTensorC<sync>(arguments...);
+    }
 
     FOOTHILL_API void End() { abi::matmul::end(object()); }
 
@@ -219,15 +261,26 @@ private:
     template <bool>
     static constexpr bool kNever = false;
 
-    static constexpr abi::matmul::Kind kKind{matrix_type_of<A>(), matrix_type_of<B>(), matrix_type_of<C>(), type_of<BiasT>,
-        Policy::kPart, is_driven, A::ibShare && B::ibShare, kConfig.doMultiDataLoad || kConfig.doSpecialMDL, kConfig.enUnitFlag,
-        kConfig.isPartialOutput, kConfig.isEnableChannelSplit, kConfig.isBiasBatch};
+    static constexpr abi::matmul::Kind kKind{matrix_type_of<A>(),
+                                             matrix_type_of<B>(),
+                                             matrix_type_of<C>(),
+                                             type_of<BiasT>,
+                                             Policy::kPart,
+                                             is_driven,
+                                             A::ibShare&& B::ibShare,
+                                             kConfig.doMultiDataLoad || kConfig.doSpecialMDL,
+                                             kConfig.enUnitFlag,
+                                             kConfig.isPartialOutput,
+                                             kConfig.isEnableChannelSplit,
+                                             kConfig.isBiasBatch};
 
     FOOTHILL_API abi::matmul::Object* object() {
         require_support<Api::Matmul, type_of<SrcAT>>();
         static_assert(type_of<SrcAT> == type_of<SrcBT>, "Foothill's Matmul takes A and B of one type");
-        static_assert(is_matmul_result(type_of<SrcAT>, type_of<BiasT>, type_of<DstT>), "Matmul cannot make this type of C from these types of A, B and bias");
-        static_assert(Callbacks::kIsEmpty, "Foothill does not support MatmulCallBackFunc with functions of the kernel's");
+        static_assert(is_matmul_result(type_of<SrcAT>, type_of<BiasT>, type_of<DstT>),
+                      "Matmul cannot make this type of C from these types of A, B and bias");
+        static_assert(Callbacks::kIsEmpty,
+                      "Foothill does not support MatmulCallBackFunc with functions of the kernel's");
         static_assert(!kConfig.enableRelu && !kConfig.intraBlockPartSum && !kConfig.isCO1Shared,
                       "no emulated chip has Matmul with enableRelu, intraBlockPartSum or isCO1Shared");
         if (object_ == nullptr) object_ = abi::matmul::open(kKind);
@@ -241,7 +294,8 @@ private:
     template <typename Tensor>
     FOOTHILL_API void set_bias(const Tensor& tensor) {
         constexpr bool kSumsIntegers = type_of<SrcAT> == DType::Int8 || type_of<SrcAT> == DType::Int4;
-        static_assert(kSumsIntegers ? type_of<BiasT> == DType::Int32 : type_of<BiasT> == DType::Float || type_of<BiasT> == DType::Half,
+        static_assert(kSumsIntegers ? type_of<BiasT> == DType::Int32
+                                    : type_of<BiasT> == DType::Float || type_of<BiasT> == DType::Half,
                       "Matmul's bias must be float or half, or int32_t for integer matrices");
         if constexpr (kConfig.enableSetBias) set(Role::Bias, tensor);
     }
@@ -252,7 +306,8 @@ private:
         abi::matmul::set_scalar_operand(object(), role, bits);
     }
     FOOTHILL_API void iterate_batches(const abi::matmul::Output& to, const abi::matmul::Batches& batches) {
-        static_assert(A::layout != LayoutMode::NONE && A::layout == B::layout, "for batches, the MatmulType of A and of B needs one LayoutMode");
+        static_assert(A::layout != LayoutMode::NONE && A::layout == B::layout,
+                      "for batches, the MatmulType of A and of B needs one LayoutMode");
         abi::matmul::iterate_batches(object(), to, batches);
     }
     FOOTHILL_API static abi::matmul::Output output(abi::cube::Spot c, uint8_t atomic, bool is_sequential, bool waits) {
@@ -298,10 +353,10 @@ FOOTHILL_API bool register_matmuls(AscendC::TPipe* /*pipe*/, const void* workspa
 
 namespace AscendC {
 
-#define FOOTHILL_MATMUL(Name, is_driven)                                                                              \
-    template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM,      \
-              class MM_CB = MatmulCallBackFunc<nullptr, nullptr, nullptr>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>    \
-    class Name : public foothill::kernel::MatmulObject<is_driven, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB,   \
+#define FOOTHILL_MATMUL(Name, is_driven)                                                                            \
+    template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM,    \
+              class MM_CB = MatmulCallBackFunc<nullptr, nullptr, nullptr>, MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)>  \
+    class Name : public foothill::kernel::MatmulObject<is_driven, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, \
                                                        MATMUL_POLICY<MM_CFG>> {};
 FOOTHILL_MATMUL(MatmulImpl, false)
 FOOTHILL_MATMUL(Matmul, foothill::kernel::kDrivesCube)

@@ -172,7 +172,8 @@ constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchL
                                        BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isMsgReuse = true,
                                        IterateOrder iterateOrder = IterateOrder::UNDEF,
                                        ScheduleType scheduleType = ScheduleType::INNER_PRODUCT, bool enUnitFlag = true,
-                                       bool enableMixDualMaster = false, BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH) {
+                                       bool enableMixDualMaster = false,
+                                       BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH) {
     MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
         MatmulBatchParams{batchLoop, bmmMode, true, bmmOutMode},
         MatmulFuncParams{intrinsicsLimit, isVecND2NZ, false, false, 0, iterateOrder, scheduleType, isMsgReuse});
@@ -184,7 +185,8 @@ constexpr MatmulConfig GetNormalConfig(bool intrinsicsLimit = false, bool batchL
 constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false, uint32_t doMTE2Preload = 0,
                                     bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false,
                                     bool enUnitFlag = false, bool isMsgReuse = true, bool enableUBReuse = true,
-                                    bool enableL1CacheUB = false, bool enableMixDualMaster = false, bool enableKdimReorderLoad = false) {
+                                    bool enableL1CacheUB = false, bool enableMixDualMaster = false,
+                                    bool enableKdimReorderLoad = false) {
     MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_MDL>(
         MatmulQuantParams{isPerTensor, hasAntiQuantOffset},
         MatmulFuncParams{intrinsicsLimit, isVecND2NZ, false, enableL1CacheUB, doMTE2Preload, IterateOrder::UNDEF,
@@ -196,19 +198,21 @@ constexpr MatmulConfig GetMDLConfig(bool intrinsicsLimit = false, bool batchLoop
     return config;
 }
 
-constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false, uint32_t doMTE2Preload = 0,
-                                           bool isVecND2NZ = false, bool isPerTensor = false, bool hasAntiQuantOffset = false) {
-    MatmulConfig config = GetMDLConfig(intrinsicsLimit, batchLoop, doMTE2Preload, isVecND2NZ, isPerTensor, hasAntiQuantOffset);
+constexpr MatmulConfig GetSpecialMDLConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                           uint32_t doMTE2Preload = 0, bool isVecND2NZ = false,
+                                           bool isPerTensor = false, bool hasAntiQuantOffset = false) {
+    MatmulConfig config =
+        GetMDLConfig(intrinsicsLimit, batchLoop, doMTE2Preload, isVecND2NZ, isPerTensor, hasAntiQuantOffset);
     config.doMultiDataLoad = false;
     config.doSpecialMDL = true;
     return config;
 }
 
-constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false, bool isVecND2NZ = false,
-                                            BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1, bool isDoubleCache = false,
-                                            bool enUnitFlag = true) {
-    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>(MatmulBatchParams{batchLoop, bmmMode},
-                                                                       MatmulFuncParams{intrinsicsLimit, isVecND2NZ, isDoubleCache});
+constexpr MatmulConfig GetIBShareNormConfig(bool intrinsicsLimit = false, bool batchLoop = false,
+                                            bool isVecND2NZ = false, BatchMode bmmMode = BatchMode::BATCH_LESS_THAN_L1,
+                                            bool isDoubleCache = false, bool enUnitFlag = true) {
+    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>(
+        MatmulBatchParams{batchLoop, bmmMode}, MatmulFuncParams{intrinsicsLimit, isVecND2NZ, isDoubleCache});
     config.enUnitFlag = enUnitFlag;
     return config;
 }
@@ -232,13 +236,13 @@ struct MatmulApiStaticTiling {
 #define FOOTHILL_FIELD(Type, name) Type name = -1;
     FOOTHILL_FIELDS_TCubeTiling(FOOTHILL_FIELD)
 #undef FOOTHILL_FIELD
-    MatmulConfig cfg = CFG_NORM;
+        MatmulConfig cfg = CFG_NORM;
 };
 
 namespace AscendC {
 
-template <TPosition POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false, LayoutMode LAYOUT = LayoutMode::NONE,
-          bool IBSHARE = false, TPosition SRCPOS = TPosition::GM>
+template <TPosition POSITION, CubeFormat FORMAT, typename TYPE, bool ISTRANS = false,
+          LayoutMode LAYOUT = LayoutMode::NONE, bool IBSHARE = false, TPosition SRCPOS = TPosition::GM>
 struct MatmulType {
     using T = TYPE;
     static constexpr TPosition pos = POSITION;
@@ -263,7 +267,8 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& mmCFG, in
     tiling.baseK = mmCFG.basicK;
     if (mmCFG.singleCoreM == 0 || mmCFG.singleCoreN == 0 || mmCFG.singleCoreK == 0) return tiling;
 
-    const int32_t pair_bytes = foothill::kernel::bytes_for<typename A_TYPE::T>((tiling.baseM + tiling.baseN) * tiling.baseK);
+    const int32_t pair_bytes =
+        foothill::kernel::bytes_for<typename A_TYPE::T>((tiling.baseM + tiling.baseN) * tiling.baseK);
     const int32_t room = (l1Size - (mmCFG.enableSetBias ? tiling.baseN * 4 : 0)) / pair_bytes;
     const int32_t steps = (mmCFG.singleCoreK + mmCFG.basicK - 1) / mmCFG.basicK;
     tiling.singleCoreM = mmCFG.singleCoreM;

@@ -205,7 +205,8 @@ private:
     template <typename Pool, DType type = kUntyped>
     FOOTHILL_API bool share_with(Pool& pool, uint32_t bytes, const abi::Allocator* shared) {
         require_support<Api::InitBufPool, type>();
-        abi::init_pool(allocator, static_cast<BufferSource&>(pool).allocator, Pool::kMemory, bytes, Pool::kMostBuffers, shared);
+        abi::init_pool(allocator, static_cast<BufferSource&>(pool).allocator, Pool::kMemory, bytes, Pool::kMostBuffers,
+                       shared);
         return true;
     }
 };

@@ -8,7 +8,25 @@
 
 namespace matmul_tiling {
 
-enum class TPosition : int32_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX };
+enum class TPosition : int32_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    SHM = SPM,
+    TSCM,
+    MAX
+};
 enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR };
 /// The numbers are those of ge::DataType.
 enum class DataType : int32_t {
@@ -51,7 +69,11 @@ struct PlatformInfo {
 struct MatmulConfigParams {
     MatmulConfigParams(int32_t type = 1, bool cachesUb = false, ScheduleType schedule = ScheduleType::INNER_PRODUCT,
                        MatrixTraverse order = MatrixTraverse::NOSET, bool byVectors = false)
-        : mmConfigType(type), enableL1CacheUB(cachesUb), scheduleType(schedule), traverse(order), enVecND2NZ(byVectors) {}
+        : mmConfigType(type),
+          enableL1CacheUB(cachesUb),
+          scheduleType(schedule),
+          traverse(order),
+          enVecND2NZ(byVectors) {}
 
     int32_t mmConfigType;
     bool enableL1CacheUB;
@@ -111,14 +133,22 @@ public:
     int32_t SetBType(TPosition pos, CubeFormat type, DataType dataType, bool isTrans = false) {
         return set(request_.b, {pos, type, dataType, isTrans});
     }
-    int32_t SetCType(TPosition pos, CubeFormat type, DataType dataType) { return set(request_.c, {pos, type, dataType, false}); }
-    int32_t SetBiasType(TPosition pos, CubeFormat type, DataType dataType) { return set(request_.bias, {pos, type, dataType, false}); }
-    int32_t SetDequantType(DequantType dequantType) { return set(request_.scales_by_column, dequantType == DequantType::TENSOR); }
+    int32_t SetCType(TPosition pos, CubeFormat type, DataType dataType) {
+        return set(request_.c, {pos, type, dataType, false});
+    }
+    int32_t SetBiasType(TPosition pos, CubeFormat type, DataType dataType) {
+        return set(request_.bias, {pos, type, dataType, false});
+    }
+    int32_t SetDequantType(DequantType dequantType) {
+        return set(request_.scales_by_column, dequantType == DequantType::TENSOR);
+    }
     int32_t EnableBias(bool isBiasIn = false) { return set(request_.given.isBias, isBiasIn ? 1 : 0); }
     int32_t SetBias(bool isBiasIn = false) { return EnableBias(isBiasIn); }
 
     int32_t SetShape(int32_t m, int32_t n, int32_t k) { return set(request_.shape, {m, n, k}); }
-    int32_t SetOrgShape(int32_t orgMIn, int32_t orgNIn, int32_t orgKIn) { return SetOrgShape(orgMIn, orgNIn, orgKIn, orgKIn); }
+    int32_t SetOrgShape(int32_t orgMIn, int32_t orgNIn, int32_t orgKIn) {
+        return SetOrgShape(orgMIn, orgNIn, orgKIn, orgKIn);
+    }
     int32_t SetOrgShape(int32_t orgMIn, int32_t orgNIn, int32_t orgKaIn, int32_t orgKbIn);
     int32_t SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
     int32_t SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
@@ -143,7 +173,9 @@ public:
     int32_t SetMadType(MatrixMadType madType) { return madType == MatrixMadType::MXMODE ? refuse("MXMODE") : 0; }
 
     // Per the documentation, these have no effect yet.
-    int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) { return 0; }
+    int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
+        return 0;
+    }
     int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
 
     /// -1, after logging the cause, if no tiling is legal.
@@ -182,11 +214,14 @@ public:
     int32_t SetSingleShape(int32_t singleMIn = -1, int32_t singleNIn = -1, int32_t singleKIn = -1) {
         return set(request_.single, {singleMIn, singleNIn, singleKIn});
     }
-    int32_t SetSingleRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1, int32_t minN = -1, int32_t minK = -1) {
+    int32_t SetSingleRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1,
+                           int32_t minN = -1, int32_t minK = -1) {
         request_.most_single = {maxM, maxN, maxK};
         return set(request_.least_single, {minM, minN, minK});
     }
-    int32_t SetAlignSplit(int32_t alignM, int32_t alignN, int32_t alignK) { return set(request_.alignment, {alignM, alignN, alignK}); }
+    int32_t SetAlignSplit(int32_t alignM, int32_t alignN, int32_t alignK) {
+        return set(request_.alignment, {alignM, alignN, alignK});
+    }
     void EnableMultiCoreSplitK(bool flag) { request_.splits_k = flag; }
     void SetSplitK(bool flag) { EnableMultiCoreSplitK(flag); }
 

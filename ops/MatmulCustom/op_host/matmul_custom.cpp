@@ -26,7 +26,8 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
         return ge::GRAPH_FAILED;
     }
     const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
-    const DataType type = context->GetInputDesc(0)->GetDataType() == ge::DT_FLOAT ? DataType::DT_FLOAT : DataType::DT_FLOAT16;
+    const DataType type =
+        context->GetInputDesc(0)->GetDataType() == ge::DT_FLOAT ? DataType::DT_FLOAT : DataType::DT_FLOAT16;
     MultiCoreMatmulTiling planner(platform);
     planner.SetDim(platform.GetCoreNumAic());
     planner.SetAType(TPosition::GM, CubeFormat::ND, type);
@@ -47,7 +48,9 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
 
 namespace ge {
 static graphStatus InferShape(gert::InferShapeContext* context) {
-    return FindProductShape(*context->GetInputShape(0), *context->GetInputShape(1), *context->GetOutputShape(0)) ? GRAPH_SUCCESS : GRAPH_FAILED;
+    return FindProductShape(*context->GetInputShape(0), *context->GetInputShape(1), *context->GetOutputShape(0))
+               ? GRAPH_SUCCESS
+               : GRAPH_FAILED;
 }
 
 static graphStatus InferDataType(gert::InferDataTypeContext* context) {

@@ -30,7 +30,8 @@ __aicore__ inline void MultiplyRectangle(GM_ADDR a, GM_ADDR b, GM_ADDR c, const 
     product.End();
 }
 
-extern "C" __global__ __aicore__ void matmul_custom(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+extern "C" __global__ __aicore__ void matmul_custom(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR /*workspace*/,
+                                                    GM_ADDR tiling) {
     REGISTER_TILING_DEFAULT(MatmulCustomTilingData);
     GET_TILING_DATA(tilingData, tiling);
     TPipe pipe;

@@ -48,7 +48,8 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
     const int64_t tiles = ((rows + kTileSide - 1) / kTileSide) * ((columns + kTileSide - 1) / kTileSide);
     tiling->cube.usedCoreNum = std::min<int64_t>(tiles, platform.GetCoreNumAiv());
     tiling->slope = *context->GetAttrs()->GetFloat(0);
-    context->SetBlockDim(platform.CalcTschBlockDim(tiling->cube.usedCoreNum, platform.GetCoreNumAic(), platform.GetCoreNumAiv()));
+    context->SetBlockDim(
+        platform.CalcTschBlockDim(tiling->cube.usedCoreNum, platform.GetCoreNumAic(), platform.GetCoreNumAiv()));
     context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
     return ge::GRAPH_SUCCESS;
 }
@@ -56,11 +57,14 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
 
 namespace ge {
 static graphStatus InferShape(gert::InferShapeContext* context) {
-    const bool fits = FindResultShape(*context->GetInputShape(0), *context->GetInputShape(1), *context->GetInputShape(2), *context->GetOutputShape(0));
+    const bool fits = FindResultShape(*context->GetInputShape(0), *context->GetInputShape(1),
+                                      *context->GetInputShape(2), *context->GetOutputShape(0));
     return fits ? GRAPH_SUCCESS : GRAPH_FAILED;
 }
 
-static graphStatus InferDataType(gert::InferDataTypeContext* context) { return context->SetOutputDataType(0, DT_FLOAT); }
+static graphStatus InferDataType(gert::InferDataTypeContext* context) {
+    return context->SetOutputDataType(0, DT_FLOAT);
+}
 }  // namespace ge
 
 namespace ops {

@@ -12,7 +12,8 @@ public:
     using Sums = MatmulType<TPosition::GM, CubeFormat::ND, float>;
     Matmul<Factor, Factor, Sums, Sums> product;
 
-    __aicore__ inline void Init(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, const MatmulLeakyReluCustomTilingData& tiling, TPipe& pipe) {
+    __aicore__ inline void Init(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c,
+                                const MatmulLeakyReluCustomTilingData& tiling, TPipe& pipe) {
         rows = tiling.cube.M;
         columns = tiling.cube.N;
         depth = tiling.cube.Ka;
@@ -86,7 +87,8 @@ private:
     float slope = 0;
 };
 
-extern "C" __global__ __aicore__ void matmul_leaky_relu_custom(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+extern "C" __global__ __aicore__ void matmul_leaky_relu_custom(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR c,
+                                                               GM_ADDR /*workspace*/, GM_ADDR tiling) {
     REGISTER_TILING_DEFAULT(MatmulLeakyReluCustomTilingData);
     GET_TILING_DATA(tilingData, tiling);
     TPipe pipe;

@@ -36,7 +36,8 @@ struct DeviceGuard final : c10::impl::DeviceGuardImplInterface {
     [[nodiscard]] c10::Device getDevice() const override { return current_device(); }
     void setDevice(c10::Device device) const override { use_device(device.index()); }
     void uncheckedSetDevice(c10::Device device) const noexcept override {
-        if (device.index() != this_threads_device && aclrtSetDevice(device.index()) == ACL_SUCCESS) this_threads_device = device.index();
+        if (device.index() != this_threads_device && aclrtSetDevice(device.index()) == ACL_SUCCESS)
+            this_threads_device = device.index();
     }
     [[nodiscard]] c10::Device exchangeDevice(c10::Device device) const override {
         const c10::Device before = current_device();
@@ -54,7 +55,9 @@ struct DeviceGuard final : c10::impl::DeviceGuardImplInterface {
         device = resolved(device);
         return c10::Stream(c10::Stream::UNSAFE, device, this_threads_streams[device.index()]);
     }
-    [[nodiscard]] c10::Stream getDefaultStream(c10::Device device) const override { return c10::Stream(c10::Stream::DEFAULT, resolved(device)); }
+    [[nodiscard]] c10::Stream getDefaultStream(c10::Device device) const override {
+        return c10::Stream(c10::Stream::DEFAULT, resolved(device));
+    }
     [[nodiscard]] c10::Stream getNewStream(c10::Device device, int /*priority*/) const override {
         // PyTorch never destroys a stream, so they come round again.
         constexpr std::size_t kPooled = 32;
@@ -63,12 +66,16 @@ struct DeviceGuard final : c10::impl::DeviceGuardImplInterface {
         const std::lock_guard lock(mutex);
         auto& [pool, next] = pools[resolved(device).index()];
         aclrtStream& handle = pool[next++ % kPooled];
-        if (handle == nullptr) on_stream(getDefaultStream(device), [&](aclrtStream) { return aclrtCreateStream(&handle); });
+        if (handle == nullptr)
+            on_stream(getDefaultStream(device), [&](aclrtStream) { return aclrtCreateStream(&handle); });
         return c10::Stream(c10::Stream::UNSAFE, resolved(device), reinterpret_cast<c10::StreamId>(handle));
     }
-    [[nodiscard]] c10::Stream getStreamFromGlobalPool(c10::Device device, bool /*is_urgent*/) const override { return getNewStream(device, 0); }
+    [[nodiscard]] c10::Stream getStreamFromGlobalPool(c10::Device device, bool /*is_urgent*/) const override {
+        return getNewStream(device, 0);
+    }
     [[nodiscard]] c10::Stream exchangeStream(c10::Stream stream) const override {
-        return c10::Stream(c10::Stream::UNSAFE, stream.device(), std::exchange(this_threads_streams[stream.device_index()], stream.id()));
+        return c10::Stream(c10::Stream::UNSAFE, stream.device(),
+                           std::exchange(this_threads_streams[stream.device_index()], stream.id()));
     }
     [[nodiscard]] bool queryStream(const c10::Stream& stream) const override {
         aclrtStreamStatus status{};
@@ -77,14 +84,16 @@ struct DeviceGuard final : c10::impl::DeviceGuardImplInterface {
     }
     void synchronizeStream(const c10::Stream& /*stream*/) const override { framework::settle(); }
 
-    void record(void** event, const c10::Stream& stream, c10::DeviceIndex /*index*/, c10::EventFlag /*flag*/) const override {
+    void record(void** event, const c10::Stream& stream, c10::DeviceIndex /*index*/,
+                c10::EventFlag /*flag*/) const override {
         on_stream(stream, [&](aclrtStream handle) {
             const aclError status = *event == nullptr ? aclrtCreateEvent(event) : ACL_SUCCESS;
             return status == ACL_SUCCESS ? aclrtRecordEvent(*event, handle) : status;
         });
     }
     void block(void* event, const c10::Stream& stream) const override {
-        if (event != nullptr) on_stream(stream, [&](aclrtStream handle) { return aclrtStreamWaitEvent(handle, event); });
+        if (event != nullptr)
+            on_stream(stream, [&](aclrtStream handle) { return aclrtStreamWaitEvent(handle, event); });
     }
     bool queryEvent(void* event) const override {
         aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
@@ -111,13 +120,18 @@ struct Hooks final : at::PrivateUse1HooksInterface {
     at::Device getDeviceFromPtr(void* /*data*/) const override { return current_device(); }
 
     // The CPU's kernels draw the random numbers.
-    [[nodiscard]] const at::Generator& getDefaultGenerator(c10::DeviceIndex /*index*/) const override { return at::detail::getDefaultCPUGenerator(); }
-    [[nodiscard]] at::Generator getNewGenerator(c10::DeviceIndex /*index*/) const override { return at::detail::createCPUGenerator(); }
+    [[nodiscard]] const at::Generator& getDefaultGenerator(c10::DeviceIndex /*index*/) const override {
+        return at::detail::getDefaultCPUGenerator();
+    }
+    [[nodiscard]] at::Generator getNewGenerator(c10::DeviceIndex /*index*/) const override {
+        return at::detail::createCPUGenerator();
+    }
 
     [[nodiscard]] c10::Allocator* getPinnedMemoryAllocator() const override { return pinned_allocator(); }
     bool isPinnedPtr(const void* data) const override {
         aclrtPtrAttributes attributes{};
-        return data != nullptr && aclrtPointerGetAttributes(data, &attributes) == ACL_SUCCESS && attributes.location.type == ACL_MEM_LOCATION_TYPE_HOST;
+        return data != nullptr && aclrtPointerGetAttributes(data, &attributes) == ACL_SUCCESS &&
+               attributes.location.type == ACL_MEM_LOCATION_TYPE_HOST;
     }
     void resizePrivateUse1Bytes(const c10::Storage& storage, std::size_t bytes) const override {
         c10::DataPtr larger = device_allocator()->allocate(bytes);

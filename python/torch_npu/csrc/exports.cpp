@@ -32,7 +32,9 @@ const char* bridge_start() {
     });
 }
 
-const char* bridge_define_operator(const char* name) { return failure_of([&] { define_operator(name); }); }
+const char* bridge_define_operator(const char* name) {
+    return failure_of([&] { define_operator(name); });
+}
 const char* bridge_synchronize() { return failure_of(framework::settle); }
 
 const char* bridge_empty_cache() {
@@ -50,7 +52,9 @@ void bridge_reset_peaks() { framework::reset_peak_figures(); }
 /// Allocated, reserved, their peaks, free and total.
 void bridge_memory(std::size_t* bytes) {
     const framework::MemoryFigures figures = framework::memory_figures();
-    for (const std::uint64_t figure : {figures.allocated, figures.reserved, figures.most_allocated, figures.most_reserved}) *bytes++ = figure;
+    for (const std::uint64_t figure :
+         {figures.allocated, figures.reserved, figures.most_allocated, figures.most_reserved})
+        *bytes++ = figure;
     current_device();
     aclrtGetMemInfo(ACL_HBM_MEM, bytes, bytes + 1);
 }

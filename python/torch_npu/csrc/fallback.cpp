@@ -19,7 +19,8 @@ namespace {
 constexpr c10::DispatchKeySet kNpuKeys(c10::DispatchKey::PrivateUse1);
 
 at::Tensor laid_out_like(const at::Tensor& model, c10::Storage storage, c10::DispatchKey key) {
-    at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), c10::DispatchKeySet(key), model.dtype());
+    at::Tensor tensor =
+        at::detail::make_tensor<c10::TensorImpl>(std::move(storage), c10::DispatchKeySet(key), model.dtype());
     tensor.unsafeGetTensorImpl()->set_sizes_and_strides(model.sizes(), model.strides(), model.storage_offset());
     tensor._set_conj(model.is_conj());
     tensor._set_neg(model.is_neg());
@@ -28,7 +29,8 @@ at::Tensor laid_out_like(const at::Tensor& model, c10::Storage storage, c10::Dis
 
 void mark_tensor_written(const at::Tensor& tensor) {
     if (tensor.numel() > 0)
-        framework::mark_written(tensor.const_data_ptr(), at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize()));
+        framework::mark_written(tensor.const_data_ptr(),
+                                at::detail::computeStorageNbytes(tensor.sizes(), tensor.strides(), tensor.itemsize()));
 }
 
 /// The CPU tensors that stand for the device's during one call.
@@ -38,9 +40,16 @@ public:
         if (!tensor.defined() || tensor.device().type() != kNpu) return tensor;
         device = tensor.device();
         const c10::Storage& storage = tensor.storage();
-        const auto known = std::find_if(storages_.begin(), storages_.end(), [&](const auto& pair) { return pair.first.is_alias_of(storage); });
-        const c10::Storage twin = known != storages_.end() ? known->second : storages_.emplace_back(storage,
-            c10::Storage({}, storage.nbytes(), c10::DataPtr(storage.mutable_data(), c10::kCPU), c10::GetCPUAllocator(), storage.resizable())).second;
+        const auto known = std::find_if(storages_.begin(), storages_.end(),
+                                        [&](const auto& pair) { return pair.first.is_alias_of(storage); });
+        const c10::Storage twin =
+            known != storages_.end()
+                ? known->second
+                : storages_
+                      .emplace_back(storage,
+                                    c10::Storage({}, storage.nbytes(), c10::DataPtr(storage.mutable_data(), c10::kCPU),
+                                                 c10::GetCPUAllocator(), storage.resizable()))
+                      .second;
         at::Tensor on_cpu = laid_out_like(tensor, twin, c10::DispatchKey::CPU);
         if (is_written) written_.emplace_back(tensor, on_cpu);
         return on_cpu;
@@ -55,8 +64,10 @@ public:
                 storage.set_nbytes(twin.storage().nbytes());
                 twin.storage().set_data_ptr_noswap({storage.mutable_data(), c10::kCPU});
             }
-            if (twin.sizes() != tensor.sizes() || twin.strides() != tensor.strides() || twin.storage_offset() != tensor.storage_offset())
-                tensor.unsafeGetTensorImpl()->set_sizes_and_strides(twin.sizes(), twin.strides(), twin.storage_offset());
+            if (twin.sizes() != tensor.sizes() || twin.strides() != tensor.strides() ||
+                twin.storage_offset() != tensor.storage_offset())
+                tensor.unsafeGetTensorImpl()->set_sizes_and_strides(twin.sizes(), twin.strides(),
+                                                                    twin.storage_offset());
             mark_tensor_written(tensor);
         }
     }
@@ -67,7 +78,8 @@ public:
             if (result.is_same(twin)) return tensor;
         }
         for (const auto& [storage, twin] : storages_) {
-            if (result.storage().is_alias_of(twin)) return laid_out_like(result, storage, c10::DispatchKey::PrivateUse1);
+            if (result.storage().is_alias_of(twin))
+                return laid_out_like(result, storage, c10::DispatchKey::PrivateUse1);
         }
         c10::StorageImpl& made = *result.storage().unsafeGetStorageImpl();
         const c10::Storage storage({}, made.nbytes(), adopt(made, device), device_allocator(), true);
@@ -89,7 +101,8 @@ void change_tensors(c10::IValue& value, const Change& change) {
     } else if (value.isTensorList() || value.isOptionalTensorList()) {
         c10::impl::GenericList list = value.toList().copy();
         for (std::size_t index = 0; index < list.size(); ++index) {
-            if (const c10::IValue member = list.get(index); member.isTensor()) list.set(index, change(member.toTensor()));
+            if (const c10::IValue member = list.get(index); member.isTensor())
+                list.set(index, change(member.toTensor()));
         }
         value = list;
     }
@@ -113,8 +126,10 @@ void run_on_cpu(const c10::OperatorHandle& op, torch::jit::Stack* stack) {
             *value = c10::Device(c10::kCPU);
         }
         change_tensors(*value++, [&](const at::Tensor& tensor) {
-            TORCH_CHECK(!tensor.defined() || !tensor.is_cpu() || tensor.dim() == 0 || tensor.numel() == 0 || !takes_one_device(op),
-                        "Expected all tensors to be on the same device, but '", argument.name(), "' of ", schema.name(), " is on the CPU and another on the NPU");
+            TORCH_CHECK(!tensor.defined() || !tensor.is_cpu() || tensor.dim() == 0 || tensor.numel() == 0 ||
+                            !takes_one_device(op),
+                        "Expected all tensors to be on the same device, but '", argument.name(), "' of ", schema.name(),
+                        " is on the CPU and another on the NPU");
             return twins.to_cpu(tensor, is_written);
         });
     }
@@ -135,14 +150,16 @@ at::Tensor copy_from(const at::Tensor& source, const at::Tensor& destination, bo
     return destination;
 }
 
-at::Tensor make_empty(c10::IntArrayRef sizes, std::optional<c10::ScalarType> type, std::optional<c10::Layout> /*layout*/,
-                      std::optional<c10::Device> device, std::optional<bool> /*pinned*/, std::optional<c10::MemoryFormat> format) {
+at::Tensor make_empty(c10::IntArrayRef sizes, std::optional<c10::ScalarType> type,
+                      std::optional<c10::Layout> /*layout*/, std::optional<c10::Device> device,
+                      std::optional<bool> /*pinned*/, std::optional<c10::MemoryFormat> format) {
     const c10::OptionalDeviceGuard guard(device);
     return at::detail::empty_generic(sizes, device_allocator(), kNpuKeys, c10::dtype_or_default(type), format);
 }
 
 at::Tensor make_empty_strided(c10::IntArrayRef sizes, c10::IntArrayRef strides, std::optional<c10::ScalarType> type,
-                              std::optional<c10::Layout> /*layout*/, std::optional<c10::Device> device, std::optional<bool> /*pinned*/) {
+                              std::optional<c10::Layout> /*layout*/, std::optional<c10::Device> device,
+                              std::optional<bool> /*pinned*/) {
     const c10::OptionalDeviceGuard guard(device);
     return at::detail::empty_strided_generic(sizes, strides, device_allocator(), kNpuKeys, c10::dtype_or_default(type));
 }
@@ -155,7 +172,9 @@ const at::Tensor& resize(const at::Tensor& tensor, c10::IntArrayRef sizes, std::
     return tensor;
 }
 
-at::Tensor& clear_storage(at::Tensor& tensor) { return at::native::set_tensor_(tensor, empty_tensor({0}, tensor.scalar_type(), tensor.device())); }
+at::Tensor& clear_storage(at::Tensor& tensor) {
+    return at::native::set_tensor_(tensor, empty_tensor({0}, tensor.scalar_type(), tensor.device()));
+}
 
 void register_own_kernels(torch::Library& aten) {
     aten.impl("empty.memory_format", make_empty);
@@ -175,17 +194,23 @@ void register_own_kernels(torch::Library& aten) {
 
 /// Whether PyTorch would otherwise give an unknown device other arithmetic than the CPU's, or none.
 bool has_generic_kernel_too(const c10::OperatorHandle& op) {
-    static const std::set<std::string> kChooseByDevice{"aten::convolution", "aten::_convolution", "aten::convolution_backward"};
-    return op.hasKernelForDispatchKey(c10::DispatchKey::CompositeExplicitAutograd) && !op.hasKernelForDispatchKey(c10::DispatchKey::PrivateUse1) &&
+    static const std::set<std::string> kChooseByDevice{"aten::convolution", "aten::_convolution",
+                                                       "aten::convolution_backward"};
+    return op.hasKernelForDispatchKey(c10::DispatchKey::CompositeExplicitAutograd) &&
+           !op.hasKernelForDispatchKey(c10::DispatchKey::PrivateUse1) &&
            (op.hasKernelForDispatchKey(c10::DispatchKey::CPU) || kChooseByDevice.count(op.schema().name()) != 0);
 }
 
 }  // namespace
 
-at::Tensor empty_tensor(c10::IntArrayRef sizes, c10::ScalarType type, c10::Device device) { return make_empty(sizes, type, {}, device, {}, {}); }
+at::Tensor empty_tensor(c10::IntArrayRef sizes, c10::ScalarType type, c10::Device device) {
+    return make_empty(sizes, type, {}, device, {}, {});
+}
 
 void register_fallback() {
-    const auto open = [](const char* name) { return new torch::Library(torch::Library::IMPL, name, c10::DispatchKey::PrivateUse1, __FILE__, __LINE__); };
+    const auto open = [](const char* name) {
+        return new torch::Library(torch::Library::IMPL, name, c10::DispatchKey::PrivateUse1, __FILE__, __LINE__);
+    };
     static torch::Library* const everything = open("_");
     static torch::Library* const aten = open("aten");
     everything->fallback(torch::CppFunction::makeFromBoxedFunction<run_on_cpu>());

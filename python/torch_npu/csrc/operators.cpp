@@ -11,11 +11,21 @@ namespace {
 using framework::Port;
 using host::AttrType;
 
-constexpr std::pair<DType, c10::ScalarType> kTypes[] = {
-    {DType::Float, c10::kFloat}, {DType::Half, c10::kHalf}, {DType::BFloat16, c10::kBFloat16}, {DType::Double, c10::kDouble},
-    {DType::Int8, c10::kChar}, {DType::Int16, c10::kShort}, {DType::Int32, c10::kInt}, {DType::Int64, c10::kLong},
-    {DType::UInt8, c10::kByte}, {DType::UInt16, c10::kUInt16}, {DType::UInt32, c10::kUInt32}, {DType::UInt64, c10::kUInt64},
-    {DType::Bool, c10::kBool}, {DType::Complex64, c10::kComplexFloat}, {DType::Complex128, c10::kComplexDouble}};
+constexpr std::pair<DType, c10::ScalarType> kTypes[] = {{DType::Float, c10::kFloat},
+                                                        {DType::Half, c10::kHalf},
+                                                        {DType::BFloat16, c10::kBFloat16},
+                                                        {DType::Double, c10::kDouble},
+                                                        {DType::Int8, c10::kChar},
+                                                        {DType::Int16, c10::kShort},
+                                                        {DType::Int32, c10::kInt},
+                                                        {DType::Int64, c10::kLong},
+                                                        {DType::UInt8, c10::kByte},
+                                                        {DType::UInt16, c10::kUInt16},
+                                                        {DType::UInt32, c10::kUInt32},
+                                                        {DType::UInt64, c10::kUInt64},
+                                                        {DType::Bool, c10::kBool},
+                                                        {DType::Complex64, c10::kComplexFloat},
+                                                        {DType::Complex128, c10::kComplexDouble}};
 
 DType to_device_type(c10::ScalarType type) {
     for (const auto& [ours, theirs] : kTypes) {
@@ -41,8 +51,11 @@ std::string schema_of(const framework::InstalledOperator& op, bool takes_outputs
     const auto add = [&](const std::string& type, const char* name, bool is_optional) {
         parameters.emplace_back(type + (is_optional ? "? " : " ") + name, is_optional);
     };
-    for (const Port& input : op.inputs) add(input.passing == host::Passing::Scalar ? "Scalar" : tensor(input, input.is_written), input.name, input.is_optional);
-    for (const framework::Attribute& each : op.attributes) add(kAttributeTypes[static_cast<int>(each.type)], each.name, !each.is_required);
+    for (const Port& input : op.inputs)
+        add(input.passing == host::Passing::Scalar ? "Scalar" : tensor(input, input.is_written), input.name,
+            input.is_optional);
+    for (const framework::Attribute& each : op.attributes)
+        add(kAttributeTypes[static_cast<int>(each.type)], each.name, !each.is_required);
     // Only the last ones can be left out.
     for (auto last = parameters.rbegin(); last != parameters.rend() && last->second; ++last) last->first += "=None";
 
@@ -83,7 +96,8 @@ std::optional<host::AttrValue> to_attribute(AttrType type, const c10::IValue& gi
 /// One call, from the values on PyTorch's stack to those that it returns.
 class Invocation {
 public:
-    Invocation(const framework::InstalledOperator& op, const std::string& name, bool is_fake) : op_(op), name_(name), is_fake_(is_fake) {}
+    Invocation(const framework::InstalledOperator& op, const std::string& name, bool is_fake)
+        : op_(op), name_(name), is_fake_(is_fake) {}
 
     void take_inputs(c10::ArrayRef<c10::IValue> given) {
         for (const Port& port : op_.inputs) {
@@ -92,22 +106,29 @@ public:
             if (value.isTensor()) {
                 if (value.toTensor().defined()) views.push_back(view_of(value.toTensor(), port, port.is_written));
             } else if (value.isList()) {
-                for (const c10::IValue& member : value.toListRef()) views.push_back(view_of(member.toTensor(), port, port.is_written));
+                for (const c10::IValue& member : value.toListRef())
+                    views.push_back(view_of(member.toTensor(), port, port.is_written));
                 list_length_ = list_length_.value_or(views.size());
             } else if (!value.isNone()) {
-                views.push_back(view_of(at::detail::scalar_tensor_static(value.toScalar(), value.toScalar().type(), c10::kCPU), port, false));
+                views.push_back(
+                    view_of(at::detail::scalar_tensor_static(value.toScalar(), value.toScalar().type(), c10::kCPU),
+                            port, false));
             }
         }
         for (const framework::Attribute& attribute : op_.attributes)
-            call_.attributes.push_back(to_attribute(attribute.type, given[op_.inputs.size() + call_.attributes.size()]));
+            call_.attributes.push_back(
+                to_attribute(attribute.type, given[op_.inputs.size() + call_.attributes.size()]));
     }
 
     /// A list takes as many as the other outputs leave.
     void take_outputs(std::vector<at::Tensor> given) {
         const auto count = [&](bool lists) {
-            return static_cast<std::size_t>(std::count_if(op_.outputs.begin(), op_.outputs.end(), [&](const Port& port) { return port.input < 0 && port.is_list == lists; }));
+            return static_cast<std::size_t>(
+                std::count_if(op_.outputs.begin(), op_.outputs.end(),
+                              [&](const Port& port) { return port.input < 0 && port.is_list == lists; }));
         };
-        TORCH_CHECK(count(true) > 0 ? given.size() >= count(false) : given.size() == count(false), name_, " has ", count(false), " outputs, but out has ", given.size());
+        TORCH_CHECK(count(true) > 0 ? given.size() >= count(false) : given.size() == count(false), name_, " has ",
+                    count(false), " outputs, but out has ", given.size());
         list_length_ = (given.size() - count(false)) / std::max<std::size_t>(count(true), 1);
         outputs_ = std::move(given);
         auto next = outputs_.begin();
@@ -120,7 +141,8 @@ public:
         for_each_made([&](const Port& port, framework::TensorView& view) {
             TORCH_CHECK(view.shape, name_, " does not infer the shape of '", port.name, "': pass its outputs as out=");
             const c10::ScalarType type = to_torch_type(view.type);
-            outputs_.push_back(is_fake_ ? at::Tensor(at::detail::empty_meta(*view.shape, type)) : empty_tensor(*view.shape, type, device_));
+            outputs_.push_back(is_fake_ ? at::Tensor(at::detail::empty_meta(*view.shape, type))
+                                        : empty_tensor(*view.shape, type, device_));
             if (!is_fake_) view.storage = outputs_.back().mutable_data_ptr();
         });
     }
@@ -142,7 +164,8 @@ public:
         for (std::size_t index = 0; index < op_.outputs.size(); ++index) {
             if (op_.outputs[index].input >= 0) continue;
             const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(call_.outputs[index].size()));
-            op_.outputs[index].is_list ? stack.emplace_back(std::vector(first, next)) : stack.emplace_back(std::move(*first));
+            op_.outputs[index].is_list ? stack.emplace_back(std::vector(first, next))
+                                       : stack.emplace_back(std::move(*first));
         }
     }
 
@@ -152,11 +175,13 @@ private:
         // InferShape takes numbers, so a compiled graph is specialised to these sizes.
         for (const c10::SymInt& size : tensor.sym_sizes()) shape.push_back(size.guard_int(__FILE__, __LINE__));
         if (tensor.is_meta()) return {to_device_type(tensor.scalar_type()), std::move(shape)};
-        TORCH_CHECK(tensor.device().type() == kNpu || port.passing != host::Passing::Tensor, "'", port.name, "' of ", name_, " is on ", tensor.device(), ", not on the NPU");
+        TORCH_CHECK(tensor.device().type() == kNpu || port.passing != host::Passing::Tensor, "'", port.name, "' of ",
+                    name_, " is on ", tensor.device(), ", not on the NPU");
         if (tensor.device().type() == kNpu) device_ = tensor.device();
         const at::Tensor& compact = kept_.emplace_back(tensor.contiguous());
         if (is_written && !compact.is_same(tensor)) compacted_.emplace_back(tensor, compact);
-        return {to_device_type(tensor.scalar_type()), std::move(shape), compact.storage().mutable_data(), compact.storage_offset()};
+        return {to_device_type(tensor.scalar_type()), std::move(shape), compact.storage().mutable_data(),
+                compact.storage_offset()};
     }
 
     template <typename Make>
@@ -167,8 +192,10 @@ private:
                 views = call_.inputs[port.input];
                 continue;
             }
-            TORCH_CHECK(!port.is_list || list_length_, "the length of '", port.name, "' of ", name_, " is unknown: pass its outputs as out=");
-            for (std::size_t member = 0; member < (port.is_list ? *list_length_ : 1); ++member) views.push_back(make(port));
+            TORCH_CHECK(!port.is_list || list_length_, "the length of '", port.name, "' of ", name_,
+                        " is unknown: pass its outputs as out=");
+            for (std::size_t member = 0; member < (port.is_list ? *list_length_ : 1); ++member)
+                views.push_back(make(port));
         }
     }
 
@@ -194,14 +221,16 @@ private:
 };
 
 struct BoxedOperator final : c10::OperatorKernel {
-    BoxedOperator(framework::InstalledOperator op, bool takes_outputs, bool is_fake) : op(std::move(op)), takes_outputs(takes_outputs), is_fake(is_fake) {}
+    BoxedOperator(framework::InstalledOperator op, bool takes_outputs, bool is_fake)
+        : op(std::move(op)), takes_outputs(takes_outputs), is_fake(is_fake) {}
 
     void operator()(const c10::OperatorHandle& handle, c10::DispatchKeySet /*keys*/, torch::jit::Stack* stack) const {
         const c10::FunctionSchema& schema = handle.schema();
         const c10::IValue out = takes_outputs ? stack->back() : c10::IValue();
         Invocation invocation(op, schema.name(), is_fake);
         invocation.take_inputs(torch::jit::last(*stack, schema.arguments().size()));
-        takes_outputs ? invocation.take_outputs(out.isTensor() ? std::vector{out.toTensor()} : out.toTensorVector()) : invocation.make_outputs();
+        takes_outputs ? invocation.take_outputs(out.isTensor() ? std::vector{out.toTensor()} : out.toTensorVector())
+                      : invocation.make_outputs();
         invocation.run();
         torch::jit::drop(*stack, schema.arguments().size());
         if (!takes_outputs) invocation.push_outputs(*stack);
@@ -218,11 +247,13 @@ struct BoxedOperator final : c10::OperatorKernel {
 void define_operator(const std::string& name) {
     static auto* const library = new torch::Library(torch::Library::FRAGMENT, "npu", std::nullopt, __FILE__, __LINE__);
     const framework::InstalledOperator op(name.c_str());
-    const bool makes_outputs = std::any_of(op.outputs.begin(), op.outputs.end(), [](const Port& port) { return port.input < 0; });
+    const bool makes_outputs =
+        std::any_of(op.outputs.begin(), op.outputs.end(), [](const Port& port) { return port.input < 0; });
     for (const bool takes_outputs : {false, true}) {
         if (takes_outputs && !makes_outputs) break;
         library->def(("npu_" + name + schema_of(op, takes_outputs)).c_str(), {at::Tag::pt2_compliant_tag});
-        for (const c10::DispatchKey key : {c10::DispatchKey::PrivateUse1, c10::DispatchKey::Meta, c10::DispatchKey::CPU}) {
+        for (const c10::DispatchKey key :
+             {c10::DispatchKey::PrivateUse1, c10::DispatchKey::Meta, c10::DispatchKey::CPU}) {
             auto kernel = std::make_unique<BoxedOperator>(op, takes_outputs, key == c10::DispatchKey::Meta);
             library->impl(("npu_" + name + (takes_outputs ? ".out" : "")).c_str(),
                           torch::dispatch(key, torch::CppFunction::makeFromBoxedFunctor(std::move(kernel))));

@@ -13,7 +13,9 @@ def _device(device: Any) -> torch.device:
 
 class Stream(torch.Stream):  # type: ignore[misc]
     def __new__(cls, device: Any = None, priority: int = 0, **identity: int) -> Any:
-        return super().__new__(cls, **identity) if identity else super().__new__(cls, _device(device), priority=priority)
+        return (
+            super().__new__(cls, **identity) if identity else super().__new__(cls, _device(device), priority=priority)
+        )
 
     @property
     def npu_stream(self) -> int:

@@ -35,7 +35,9 @@ public:
         TORCH_CHECK(status == 0, name, " fails with error ", status);
         c10_npu::device_synchronize();
     }
-    static void RunOpApiV2(const std::string& name, const PROC_FUNC& handler, bool sync = false) { RunOpApi(name, handler, sync); }
+    static void RunOpApiV2(const std::string& name, const PROC_FUNC& handler, bool sync = false) {
+        RunOpApi(name, handler, sync);
+    }
 
 private:
     std::string name_;

@@ -14,7 +14,9 @@ inline c10::DeviceType get_npu_device_type() { return c10::DeviceType::PrivateUs
 
 namespace c10_npu {
 
-inline const c10::impl::DeviceGuardImplInterface& foothill_device() { return *c10::impl::getDeviceGuardImpl(c10::DeviceType::PrivateUse1); }
+inline const c10::impl::DeviceGuardImplInterface& foothill_device() {
+    return *c10::impl::getDeviceGuardImpl(c10::DeviceType::PrivateUse1);
+}
 
 inline c10::DeviceIndex device_count() { return foothill_device().deviceCount(); }
 inline c10::DeviceIndex current_device() { return foothill_device().getDevice().index(); }
@@ -33,8 +35,8 @@ inline aclError SetDevice(c10::DeviceIndex device) {
 
 }  // namespace c10_npu
 
-#define NPU_CHECK_ERROR(call, ...)                                                                    \
-    do {                                                                                              \
-        const aclError foothill_status = (call);                                                      \
-        TORCH_CHECK(foothill_status == ACL_SUCCESS, #call " fails with error ", foothill_status);     \
+#define NPU_CHECK_ERROR(call, ...)                                                                \
+    do {                                                                                          \
+        const aclError foothill_status = (call);                                                  \
+        TORCH_CHECK(foothill_status == ACL_SUCCESS, #call " fails with error ", foothill_status); \
     } while (false)

@@ -14,7 +14,8 @@ struct NPUGuard : c10::DeviceGuard {
 
 struct OptionalNPUGuard : c10::OptionalDeviceGuard {
     using OptionalDeviceGuard::OptionalDeviceGuard;
-    explicit OptionalNPUGuard(c10::DeviceIndex device) : OptionalDeviceGuard(c10::Device(c10::DeviceType::PrivateUse1, device)) {}
+    explicit OptionalNPUGuard(c10::DeviceIndex device)
+        : OptionalDeviceGuard(c10::Device(c10::DeviceType::PrivateUse1, device)) {}
 };
 
 using NPUStreamGuard = c10::StreamGuard;

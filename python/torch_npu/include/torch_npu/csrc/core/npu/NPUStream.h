@@ -30,9 +30,15 @@ private:
     c10::Stream stream_;
 };
 
-inline NPUStream getCurrentNPUStream(c10::DeviceIndex device = -1) { return NPUStream(foothill_device().getStream({c10::DeviceType::PrivateUse1, device})); }
-inline NPUStream getDefaultNPUStream(c10::DeviceIndex device = -1) { return NPUStream(foothill_device().getDefaultStream({c10::DeviceType::PrivateUse1, device})); }
-inline NPUStream getNPUStreamFromPool(c10::DeviceIndex device = -1) { return NPUStream(foothill_device().getNewStream({c10::DeviceType::PrivateUse1, device})); }
+inline NPUStream getCurrentNPUStream(c10::DeviceIndex device = -1) {
+    return NPUStream(foothill_device().getStream({c10::DeviceType::PrivateUse1, device}));
+}
+inline NPUStream getDefaultNPUStream(c10::DeviceIndex device = -1) {
+    return NPUStream(foothill_device().getDefaultStream({c10::DeviceType::PrivateUse1, device}));
+}
+inline NPUStream getNPUStreamFromPool(c10::DeviceIndex device = -1) {
+    return NPUStream(foothill_device().getNewStream({c10::DeviceType::PrivateUse1, device}));
+}
 inline void setCurrentNPUStream(NPUStream stream) { foothill_device().exchangeStream(stream); }
 
 }  // namespace c10_npu
