@@ -10,8 +10,8 @@ rm -rf "$environment"
 if command -v micromamba >/dev/null; then
     # This build is for the CPU alone, and a tenth of the size of the one that pip installs.
     # shellcheck disable=SC2046
-    micromamba create --quiet --yes --prefix "$environment" --channel conda-forge python=3.12 pip \
-        $(sed 's/^torch==/pytorch-cpu==/' "$requirements")
+    micromamba create --yes --prefix "$environment" --channel conda-forge pip \
+        $(sed 's/^torch==/pytorch-cpu==/' "$requirements") | tail -n 20
 else
     python3 -m venv "$environment"
     "$environment/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"

@@ -1,4 +1,5 @@
 # Lays out TOOLKIT as CANN is, around the binaries that the build has put there. Every link is relative.
+cmake_minimum_required(VERSION 3.21)
 
 function(mirror from to)
     file(GLOB_RECURSE staged RELATIVE "${TOOLKIT}/${to}" "${TOOLKIT}/${to}/*")
