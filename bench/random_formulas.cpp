@@ -1,22 +1,24 @@
 // Generates an operator from each of many random formulas, and tests it on a 910B and a 310B.
 #include "bench/bench.h"
 #include "fuse/fuse.h"
+#include "fuse/sources.h"
+#include "project/scaffold.h"
 #include "testing/reports.h"
 #include "tests/fuse/random_formula.h"
 
 namespace foothill::bench {
 
 bool bench_random_formulas(const fs::path& scratch, std::uint64_t first, std::uint64_t last) {
-    // Rows of this length are still several times UB.
-    const std::vector<testing::Setting> limits{{"max-elements", "262144"}};
     std::uint64_t passed = 0;
     for (std::uint64_t seed = first; seed <= last; ++seed) {
         const fuse::RandomFormula random(seed);
         const TemporaryFolder folder(scratch);
-        fuse::write_project(fuse::compile(random.request), {}, folder.path(), false);
+        // Build files would cost a run of CMake for each. Rows of this many elements are still several times UB.
+        project::write_all(folder.path(), fuse::operator_files(fuse::compile(random.request), {fuse::Tuning()}));
+        const std::vector<testing::Setting> settings{{"ref", random.request.formula}, {"max-elements", "262144"}};
         std::size_t cases = 0;
         std::string failures;
-        for (const testing::OperatorResult& result : fuse::verify(random.request, folder.path(), limits)) {
+        for (const testing::OperatorResult& result : fuse::verify(random.request, folder.path(), settings)) {
             cases += result.count(testing::Status::Passed);
             const bool is_clean = result.verdict() == "passed" && result.count(testing::Status::Refused) == 0;
             if (!is_clean) failures += testing::text_report(result);
