@@ -29,6 +29,12 @@ struct Generated {
     fuse::Predictor predictor;
 };
 
+/// Tuning takes seconds, and the comparisons share their formulas.
+const Generated& generate(const std::string& formula, DType type, const chip::Chip& chip) {
+    static std::map<std::tuple<std::string, DType, const chip::Chip*>, Generated> known;
+    return known.try_emplace({formula, type, &chip}, formula, type, chip).first->second;
+}
+
 /// A project in the repository, all of whose inputs get one type and shape.
 double predict_project(const std::string& folder, const chip::Chip& chip, DType type, const formula::Shape& shape) {
     const runtime::Settings before = runtime::settings();
@@ -75,7 +81,7 @@ void against_a_copy(const chip::Chip& chip, std::int64_t rows) {
             for (const formula::Shape& shape : each.shapes) bytes += bytes_of(type, opdef::element_count(shape));
             const auto copied = static_cast<std::int64_t>(bytes / 2 / kCopyStep * kCopyStep);
             print_prediction(each.name, type, whole,
-                             Generated(each.formula, type, chip).predict(each.shapes).task_duration,
+                             generate(each.formula, type, chip).predict(each.shapes).task_duration,
                              predict_project("bench/plain_copy", chip, DType::UInt8, {copied}), 1.15);
         }
     }
@@ -84,7 +90,7 @@ void against_a_copy(const chip::Chip& chip, std::int64_t rows) {
 void against_the_steps(const chip::Chip& chip, const formula::Shape& shape) {
     fmt::print("On {}, against Add, Sub and Mul run apart:\n", chip.name);
     for (const DType type : {DType::Half, DType::Float}) {
-        const Generated generated(kSquareDiff, type, chip);
+        const Generated& generated = generate(kSquareDiff, type, chip);
         double apart = 0;
         for (const fuse::Cost& step : fuse::costs_apart(generated.compiled.interface, 0, {shape, shape}))
             apart += step.microseconds;
@@ -101,7 +107,7 @@ void against_the_library(const chip::Chip& chip, const std::vector<formula::Shap
         {"SoftmaxCustom", kSoftmax, DType::Float}};
     fmt::print("On {}, against the operators in ops/:\n", chip.name);
     for (const auto& [name, formula, type] : cases) {
-        const Generated generated(formula, type, chip);
+        const Generated& generated = generate(formula, type, chip);
         for (const formula::Shape& shape : shapes) {
             const fuse::Workload workload(generated.compiled.interface.inputs().size(), shape);
             print_prediction(name.substr(0, name.find("Custom")), type, shape,

@@ -1,5 +1,6 @@
 #include "formula/arithmetic.h"
 
+#include <limits>
 #include <numbers>
 
 namespace foothill::formula {
@@ -7,6 +8,9 @@ namespace {
 
 /// The error of an elementary function, in roundings. Kernels build many of them from several instructions.
 constexpr double kFunctionRoundings = 4;
+
+/// Its error is no more than a doubt about its sign, which shows when it is divided by.
+constexpr Estimate kZeroOfEitherSign{0, std::numeric_limits<double>::denorm_min()};
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
@@ -149,6 +153,8 @@ Estimate Arithmetic::sum(std::span<const Estimate> row) const {
     const double partial = std::max(highest, std::sqrt(squares));
     if (!(partial + carried <= precision_.largest)) return unbounded(value + exceptions.value);
     if (exceptions.value != 0) return exceptions;
+    // A sum of negative zeros has the sign of the zero that it starts from.
+    if (partial + carried == 0 && !row.empty() && std::signbit(row[0].value)) return kZeroOfEitherSign;
     // A tree of additions in this type, or one long chain of them in float32.
     const auto count = static_cast<double>(row.size());
     const double tree = precision_.unit * std::log2(count + 1);
@@ -207,6 +213,8 @@ Estimate Arithmetic::select(Estimate condition, Estimate a, Estimate b) {
 Estimate Arithmetic::extreme(Op op, Estimate a, Estimate b) {
     // Some instructions pass a NaN on, and others drop it.
     if (std::isnan(a.value) || std::isnan(b.value)) return unbounded(NAN);
+    if (a.value == 0 && b.value == 0 && a.error + b.error == 0 && std::signbit(a.value) != std::signbit(b.value))
+        return kZeroOfEitherSign;
     if (op == Op::Max ? b.value > a.value : b.value < a.value) std::swap(a, b);
     if (!b.is_bounded()) return unbounded(a.value);
     return {a.value, b.error > 0 ? std::max(a.error, b.error - std::abs(a.value - b.value)) : a.error};

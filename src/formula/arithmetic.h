@@ -60,7 +60,8 @@ private:
 
     [[nodiscard]] Estimate in_range(double value, double error) const {
         const bool fits = value + error <= precision_.largest && value - error >= precision_.lowest;
-        return {value, fits ? error : HUGE_VAL};
+        // Integers have no negative zero.
+        return {precision_.unit == 0 ? value + 0.0 : value, fits ? error : HUGE_VAL};
     }
 
     [[nodiscard]] Estimate rounded(double value, double carried, double roundings = 1) const {

@@ -144,7 +144,14 @@ private:
                 return each([&](auto at) {
                     return Arithmetic::extreme(Op::Min, Arithmetic::extreme(Op::Max, in[0][at], in[1][at]), in[2][at]);
                 });
-            case Op::Cast: return each([&](auto at) { return with.cast(in[0][at], node.rounding); });
+            case Op::Cast: {
+                // No chip goes from an integer to bfloat16 but through float32, which may round a tie into being.
+                const bool rounds_twice = node.target == DType::BFloat16 && !is_real(types_[id].operand_type);
+                const Arithmetic single(DType::Float);
+                return each([&](auto at) {
+                    return with.cast(rounds_twice ? single.hold(in[0][at]) : in[0][at], node.rounding);
+                });
+            }
             default: return each([&](auto at) { return with.unary(op, in[0][at]); });
         }
     }

@@ -78,6 +78,10 @@ private:
         if (product == nullptr || addend == product->result || std::ranges::count(product->sources, addend) > 0)
             return false;
         std::vector<RegisterId> factors = product->sources;
+        // Holding two factors until the addend is there, in place of their product, would cost a tile of UB.
+        const auto is_held = [&](RegisterId id) { return dies_here(id); };
+        const bool addend_is_later = writers_.contains(addend) && writers_.at(addend) > writers_.at(product->result);
+        if (addend_is_later && factors.front() != factors.back() && std::ranges::all_of(factors, is_held)) return false;
         if (dies_here(addend)) {
             sum.api = product->scalar ? Api::Axpy : Api::MulAddDst;
             factors.insert(factors.begin(), addend);

@@ -51,6 +51,8 @@ TEST(FuseCompiler, UsesCompoundInstructions) {
     // Each of those would overwrite a value that is still needed, or an input.
     EXPECT_EQ(calls("e = exp(x); z = (e + 3 * y) / e"), "Exp Muls Add Div");
     EXPECT_EQ(calls("z = x * y + w"), "Mul Add");
+    // And here MulAddDst would need a third tile.
+    EXPECT_EQ(calls("z = relu(x * y + w)", DType::Half), "Cast Cast Mul Cast AddRelu Cast");
 }
 
 TEST(FuseCompiler, ReordersOnlyWhenAsked) {

@@ -3,9 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "chip/type_names.h"
+#include "formula/evaluate.h"
 #include "fuse/request.h"
 #include "support/text.h"
 
@@ -19,16 +21,8 @@ public:
         request.types = {
             pick<DType>({DType::Half, DType::Half, DType::Float, DType::Float, DType::BFloat16, DType::Int32})};
         request.native_half = one_in(6);
-        reduces_ = one_in(2);
-        names_.resize(1 + engine_() % 3);
-        for (std::size_t index = 0; index < names_.size(); ++index) names_[index] = std::string(1, "xyw"[index]);
-        for (std::size_t step = 0, steps = engine_() % 3; step < steps; ++step) {
-            const std::string name = fmt::format("t{}", step);
-            request.formula += fmt::format("{} = {}; ", name, tensor(2));
-            names_.push_back(name);
-        }
-        request.formula += "z = " + tensor(3);
-        if (has_attribute_) request.attributes = {{"alpha", pick<std::string>({"0.2", "-1.5", "2", "3"})}};
+        do draw();
+        while (!can_be_judged());
     }
 
     /// The arguments of `foothill fuse` that ask for the same.
@@ -41,6 +35,44 @@ public:
     Request request;
 
 private:
+    void draw() {
+        request.formula.clear();
+        request.attributes.clear();
+        has_attribute_ = false;
+        reduces_ = one_in(2);
+        names_.resize(1 + engine_() % 3);
+        for (std::size_t index = 0; index < names_.size(); ++index) names_[index] = std::string(1, "xyw"[index]);
+        for (std::size_t step = 0, steps = engine_() % 3; step < steps; ++step) {
+            const std::string name = fmt::format("t{}", step);
+            request.formula += fmt::format("{} = {}; ", name, tensor(2));
+            names_.push_back(name);
+        }
+        request.formula += "z = " + tensor(3);
+        if (has_attribute_) request.attributes = {{"alpha", pick<std::string>({"0.2", "-1.5", "2", "3"})}};
+    }
+
+    /// The reference has no bound for what divides by x - x, for one, and a test of that would compare nothing.
+    [[nodiscard]] bool can_be_judged() const {
+        const formula::Formula parsed = formula::parse(request.formula);
+        const DType type = request.types[0];
+        std::vector<formula::Tensor> inputs;
+        for (const formula::Name& input : parsed.inputs) {
+            if (input.name == "alpha") {
+                const std::string& text = request.attributes[0].second;
+                inputs.push_back(formula::number(*parse_real(text), type == DType::Int32 && parse_integer(text)));
+                continue;
+            }
+            formula::Tensor tensor{{type}, {200, 1}};
+            for (std::size_t index = 0; index < 200; ++index) {
+                const double value = static_cast<double>(index * (3 + 4 * inputs.size()) % 41) - 20;
+                tensor.elements.push_back({type == DType::Int32 ? value : value / 16});
+            }
+            inputs.push_back(tensor);
+        }
+        const auto results = evaluate(parsed, std::move(inputs), {&parsed.outputs.back().node, 1});
+        return std::ranges::any_of(results[0].elements, &formula::Estimate::is_bounded);
+    }
+
     // The standard fixes the engine's output, but neither that of its distributions nor the order of arguments.
     bool one_in(unsigned count) { return engine_() % count == 0; }
 
