@@ -88,7 +88,6 @@ Estimate Arithmetic::divide(Estimate a, Estimate b) const {
 }
 
 Estimate Arithmetic::power(Estimate a, Estimate b) const {
-    if (b.value == 2 && b.error == 0) return multiply(a, a);
     const double value = std::pow(a.value, b.value);
     if (precision_.unit == 0) return b.value < 0 || a.error + b.error > 0 ? unbounded(value) : in_range(value, 0);
     // Libraries differ on these, and so do ways of computing a power.

@@ -136,7 +136,13 @@ private:
             case Op::Subtract: return each([&](auto at) { return with.subtract(in[0][at], in[1][at]); });
             case Op::Multiply: return each([&](auto at) { return with.multiply(in[0][at], in[1][at]); });
             case Op::Divide: return each([&](auto at) { return with.divide(in[0][at], in[1][at]); });
-            case Op::Power: return each([&](auto at) { return with.power(in[0][at], in[1][at]); });
+            case Op::Power: {
+                // Only a written 2 makes it a product. One that comes from a tensor or an attribute is a general power.
+                const Node& exponent = formula_.nodes[node.operands[1]];
+                if (exponent.op == Op::Constant && exponent.value == 2)
+                    return each([&](auto at) { return with.multiply(in[0][at], in[0][at]); });
+                return each([&](auto at) { return with.power(in[0][at], in[1][at]); });
+            }
             case Op::Where: return each([&](auto at) { return Arithmetic::select(in[0][at], in[1][at], in[2][at]); });
             case Op::Min:
             case Op::Max: return each([&](auto at) { return Arithmetic::extreme(op, in[0][at], in[1][at]); });

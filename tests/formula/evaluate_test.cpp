@@ -131,12 +131,15 @@ TEST(FormulaBounds, ALongSumInFloatStillShowsOneLostTerm) {
     EXPECT_LT(estimate.error, 0.05);
 }
 
-TEST(Evaluate, LeavesOpenWhatInstructionsDifferOn) {
+TEST(FormulaValues, LeaveOpenWhatInstructionsDifferOn) {
     const Tensor zeros = tensor(DType::Float, {-0.0, -0.0});
     EXPECT_FALSE(estimates("z = 1 / relu(x)", {zeros})[0].is_bounded());
     EXPECT_FALSE(estimates("z = 1 / sum(x)", {zeros})[0].is_bounded());
     EXPECT_TRUE(estimates("z = 1 / x", {zeros})[0].is_bounded());
     EXPECT_THAT(values("z = 1 / -x", {tensor(DType::Int32, {0})}), ElementsAre(HUGE_VAL));
+    const Tensor base = tensor(DType::Float, {300});
+    EXPECT_GT(estimates("z = x ** y", {base, tensor(DType::Float, {2})})[0].error,
+              10 * estimates("z = x ** 2", {base})[0].error);
     // Through float32, this becomes a tie and goes down.
     const Estimate cast = estimates("z = cast(x, bf16)", {tensor(DType::Int32, {0x1p30 + 0x1p22 + 1})})[0];
     EXPECT_EQ(cast.value, 0x1p30 + 0x1p23);
