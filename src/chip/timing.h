@@ -50,12 +50,19 @@ struct Timing {
     /// Published: an Mmad, and a load from L1, take these beside their data.
     double cube_start_cycles = 60;
     double l1_load_start_cycles = 23;
+    /// Published: the Matmul API's scalar time, for each Mmad and for each copy to or from global memory.
+    double matmul_product_cycles = 240;
+    double matmul_copy_cycles = 100;
+    /// From published times of short products, whose kernels are known only in part: the API's setting up, and a
+    /// message between a vector core and the cube core that it drives.
+    double matmul_start_ns = 2000;
+    double message_ns = 1000;
 
     // One core's copies to and from global memory.
 
     /// Fitted: the least that a copy takes of its pipe, and that a burst does.
     double copy_cycles = 21;
-    double burst_cycles = 3;
+    double burst_cycles = 4.7;
     /// Published, by msopprof: the peaks for data in L2.
     double ub_read_bandwidth = 220;
     double l1_read_bandwidth = 264;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "device/source_lines.h"
 #include "support/finding_kinds.h"
@@ -24,8 +25,8 @@ public:
         const auto [entry, is_new] = numbers_.try_emplace({step->site, opcode, unit}, calls_.size());
         if (is_new) {
             const auto* image = static_cast<const char*>(device::image_holding(step->site).begin);
-            calls_.push_back({std::string(is_scalar_code ? "scalar code" : device::name_of(opcode)),
-                              unit == Unit::CubeMte2 ? Unit::Mte2 : unit, device::source_line({step->site}),
+            calls_.push_back({std::string(is_scalar_code ? "scalar code" : device::name_of(opcode)), unit,
+                              device::source_line({step->site}),
                               static_cast<std::uint64_t>(static_cast<const char*>(step->site) - image)});
         }
         return entry->second;
@@ -38,6 +39,7 @@ private:
 
 void attribute_block(const BlockUse& use, CallTable& table, CoreProfile& core) {
     std::map<std::uint32_t, CallUse> calls;
+    for (const CallUse& call : std::exchange(core.calls, {})) calls[call.call] = call;
     const auto add = [&](const Step& step, Unit unit, std::uint64_t count, double nanoseconds) {
         if (nanoseconds == 0) return;
         const std::uint32_t number = table.number_of(&step, unit);
@@ -127,9 +129,10 @@ std::vector<BufferProfile> describe_buffers(const Trace& trace) {
 void attribute_to_source(const Trace& trace, const Prediction& prediction, Profile& profile) {
     CallTable table(profile.calls);
     profile.timeline_end = profile.task_duration;
-    for (std::size_t number = 0; number < prediction.blocks.size(); ++number) {
-        const BlockUse& use = prediction.blocks[number];
-        attribute_block(use, table, profile.cores[number]);
+    std::size_t cores = 0;
+    for (const BlockUse& use : prediction.blocks) {
+        cores += use.trace->is_driven ? 0 : 1;
+        attribute_block(use, table, profile.cores[cores - 1]);
         if (!use.has_all_spans)
             profile.timeline_end =
                 std::min(profile.timeline_end, (use.spans.empty() ? use.start : use.spans.back().start) / 1000);

@@ -12,18 +12,14 @@ using namespace timing;
 
 constexpr double kNsInUs = 1000;
 
-CoreProfile profile_core(const BlockUse& use, const chip::Chip& chip) {
+/// A cube core may have several traces.
+void add_to_core(const BlockUse& use, const chip::Chip& chip, CoreProfile& core) {
     const BlockTrace& trace = *use.trace;
-    CoreProfile core{.block = trace.group,
-                     .sub_block = trace.sub_block,
-                     .is_cube = trace.on_cube_core,
-                     .core = use.slot,
-                     .start = use.start / kNsInUs,
-                     .time = (use.end - use.start) / kNsInUs,
-                     .memory = use.memory};
-    for (std::size_t unit = 0; unit < kUnits; ++unit) {
-        core.busy.at(unit) = use.busy.at(unit) / kNsInUs;
-        core.waiting.at(unit) = use.waiting.at(unit) / kNsInUs;
+    core.time = std::max(core.time, (use.end - use.start) / kNsInUs);
+    core.memory += use.memory;
+    for (const Unit unit : kOwnUnits) {
+        core.busy[unit] += use.busy[unit] / kNsInUs;
+        core.waiting[unit] += use.waiting[unit] / kNsInUs;
     }
     for (std::size_t number = 0; number < trace.steps.size(); ++number) {
         const Step& step = trace.steps[number];
@@ -40,7 +36,6 @@ CoreProfile profile_core(const BlockUse& use, const chip::Chip& chip) {
         core.in_conflicts += for_cycle * step.work.conflict_cycles;
         core.in_bank_conflicts += for_cycle * step.work.bank_cycles;
     }
-    return core;
 }
 
 void add_totals(Profile& profile) {
@@ -105,7 +100,12 @@ Profile summarise(const Trace& trace, const Prediction& prediction) {
                     .task_duration = prediction.duration / kNsInUs,
                     .slots = trace.slots,
                     .caveats = list_caveats(trace)};
-    for (const BlockUse& use : prediction.blocks) profile.cores.push_back(profile_core(use, *trace.chip));
+    for (const BlockUse& use : prediction.blocks) {
+        const BlockTrace& block = *use.trace;
+        if (!block.is_driven)
+            profile.cores.push_back({block.group, block.sub_block, block.on_cube_core, use.slot, use.start / kNsInUs});
+        add_to_core(use, *trace.chip, profile.cores.back());
+    }
     add_totals(profile);
     profile.roofline = find_roofline(profile, chip::timing_of(*trace.chip));
     return profile;

@@ -3,6 +3,8 @@
 #include <boost/container/static_vector.hpp>
 #include <cmath>
 
+#include "timing/regions.h"
+
 namespace foothill::timing {
 namespace {
 
@@ -33,7 +35,7 @@ using Walks = boost::container::static_vector<Walk, 4>;
 Walks walks_of(std::span<const Region> regions, std::uint32_t repeats) {
     Walks walks;
     for (const Region& region : regions) {
-        if (region.space != device::Space::Local || region.only_bounds || walks.size() == Walks::capacity()) continue;
+        if (!lies_in(region, abi::Memory::Ub) || region.only_bounds || walks.size() == Walks::capacity()) continue;
         const std::uint32_t first = local_address(region) / kBlockBytes;
         if (region.rows == repeats && region.row_bytes >= kBlockBytes && region.row_bytes <= abi::kRepeatBytes) {
             const auto blocks = static_cast<std::uint32_t>((region.row_bytes - 1) / kBlockBytes + 1);
@@ -86,11 +88,6 @@ Collision worst_bank(const Walk& written, const Walks& reads, std::uint32_t repe
 }
 
 }  // namespace
-
-std::uint32_t local_address(const Region& region) {
-    constexpr std::uintptr_t kMemoryAlignment = std::uintptr_t{1} << 20;
-    return reinterpret_cast<std::uintptr_t>(region.base) % kMemoryAlignment;
-}
 
 void add_bank_conflicts(const device::Instruction& instruction, std::uint32_t repeats, std::uint32_t repeat_cycles,
                         Work& work) {

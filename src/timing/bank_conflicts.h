@@ -5,9 +5,6 @@
 
 namespace foothill::timing {
 
-/// The address within its memory of a local region's first byte.
-std::uint32_t local_address(const device::Region& region);
-
 /// Adds the cycles that an instruction loses to bank conflicts, if each repeat otherwise takes `repeat_cycles`.
 void add_bank_conflicts(const device::Instruction& instruction, std::uint32_t repeats, std::uint32_t repeat_cycles,
                         Work& work);

@@ -1,9 +1,10 @@
 #include "timing/block_recorder.h"
 
-#include <set>
+#include <utility>
 
-#include "timing/bank_conflicts.h"
+#include "timing/cube_costs.h"
 #include "timing/recorder.h"
+#include "timing/regions.h"
 #include "timing/replay.h"
 #include "timing/vector_costs.h"
 
@@ -15,25 +16,6 @@ using device::Pipe;
 using device::Region;
 using device::Space;
 
-/// Stands for all that decides a step. Two forms in one block are not expected to share 64 bits.
-class Key {
-public:
-    template <typename... Parts>
-    Key& add(Parts... parts) {
-        (mix(static_cast<std::uint64_t>(parts)), ...);
-        return *this;
-    }
-    Key& add_site(Site site) { return add(reinterpret_cast<std::uintptr_t>(site)); }
-
-    std::uint64_t value = 0;
-
-private:
-    void mix(std::uint64_t part) {
-        value = (value ^ part) * 0x9E3779B97F4A7C15 + 1;
-        value ^= value >> 32;
-    }
-};
-
 Unit unit_of(Pipe pipe) {
     switch (pipe) {
         case Pipe::Vector: return Unit::Vector;
@@ -42,13 +24,14 @@ Unit unit_of(Pipe pipe) {
         case Pipe::Mte2: return Unit::Mte2;
         case Pipe::Mte3: return Unit::Mte3;
         case Pipe::Fix: return Unit::Fix;
+        case Pipe::CubeMte2: return Unit::CubeMte2;
         default: return Unit::Scalar;
     }
 }
 
 std::uint64_t parts_of_ub(const Region& region) {
     constexpr std::uint64_t kPartBytes = 4096;
-    if (region.space != Space::Local) return 0;
+    if (!lies_in(region, abi::Memory::Ub)) return 0;
     const std::uint64_t first = std::min<std::uint64_t>(local_address(region) / kPartBytes, 63);
     const std::uint64_t last = std::min<std::uint64_t>((local_address(region) + region.extent - 1) / kPartBytes, 63);
     return (~0ULL << first) & (~0ULL >> (63 - last));
@@ -56,9 +39,25 @@ std::uint64_t parts_of_ub(const Region& region) {
 
 const Region* global_side(const Instruction& instruction) {
     for (const auto regions : {instruction.writes, instruction.reads}) {
-        if (!regions.empty() && regions[0].space == Space::Global) return regions.data();
+        if (!regions.empty() && (regions[0].space == Space::Global || lies_in(regions[0], abi::Memory::Workspace)))
+            return regions.data();
     }
     return nullptr;
+}
+
+Work work_of(const Instruction& instruction) {
+    if (instruction.pipe == Pipe::Vector) return vector_work(instruction);
+    return instruction.opcode == Opcode::Mmad ? cube_work(instruction) : local_copy_work(instruction);
+}
+
+Transfer transfer_of(const Instruction& instruction, const Region& global, bool bypasses_l2) {
+    return {.bursts = global.rows,
+            .bypasses_l2 = bypasses_l2,
+            .atomic = instruction.atomic != abi::Atomic::None,
+            .to_l1 = !instruction.writes.empty() && lies_in(instruction.writes[0], abi::Memory::L1),
+            .source_cycles = instruction.pipe == Pipe::Fix ? draining_cycles(instruction) : 0,
+            .burst_bytes = global.row_bytes,
+            .stride = global.row_stride};
 }
 
 /// Whether the flag hands a buffer back to the pipe that fills it.
@@ -70,47 +69,43 @@ bool leads_upstream(Unit setter, Unit waiter) {
 }  // namespace
 
 BlockRecorder::BlockRecorder(Recorder& launch, const device::Block& block, BlockTrace& trace)
-    : launch_(launch), block_(block), trace_(trace) {
-    trace_.group = block.index;
+    : launch_(launch),
+      block_(block),
+      trace_(trace),
+      lacks_cube_(block.launch->place_of(block.index).kind == abi::CoreKind::Vector) {
+    const device::Place place = block.launch->place_of(block.index);
+    trace_.group = place.group;
+    trace_.sub_block = place.sub_block;
+    trace_.on_cube_core = place.kind == abi::CoreKind::Cube;
 }
 
 BlockRecorder::~BlockRecorder() = default;
 
-template <typename Describe>
-std::uint32_t BlockRecorder::append(std::uint64_t key, const Describe& describe) {
-    const std::uint32_t last = trace_.order.empty() ? 0 : trace_.order.back();
-    std::uint32_t number = known_.empty() ? 0 : known_[last].successor;
-    if (known_.empty() || known_[number].key != key) {
-        const auto [entry, is_new] = numbers_.try_emplace(key, known_.size());
-        number = entry->second;
-        if (is_new) {
-            known_.push_back({key});
-            trace_.steps.push_back(describe());
-        }
-        known_[last].successor = number;
-    }
-    trace_.order.push_back(number);
-    return number;
+DrivenCube& BlockRecorder::driven_cube() {
+    if (!driven_) driven_.emplace(launch_.add_driven_trace(block_.index, trace_.group), writer_, block_.index);
+    return *driven_;
+}
+
+TraceWriter& BlockRecorder::writer_for(Unit unit, const Instruction& cause) {
+    if (!lacks_cube_ || !is_cubes(unit)) return writer_;
+    driven_cube().occupy(cause);
+    return driven_->writer;
 }
 
 /// Returns the branches that are left for the next step.
 std::uint64_t BlockRecorder::append_scalar_work() {
     return tally_.take([this](Site site, const ScalarWork& work) {
-        append(Key().add_site(site).add(work.branches, work.elements, work.l2_reads, work.memory_reads).value,
-               [&] { return Step{.site = site, .opcode = Opcode::GetValue, .scalar = work}; });
+        writer_.append(Key().add_site(site).add(work.branches, work.elements, work.l2_reads, work.memory_reads),
+                       [&] { return Step{.site = site, .opcode = Opcode::GetValue, .scalar = work}; });
     });
 }
 
 void BlockRecorder::append_control(Action action, Unit unit, const Instruction& cause) {
     const std::uint64_t branches = append_scalar_work();
     const bool is_queue_call = cause.opcode >= Opcode::InitBuffer && cause.opcode <= Opcode::FreeTensor;
-    append(Key().add_site(cause.site).add(cause.opcode, action, unit, branches).value, [&] {
-        return Step{.site = cause.site,
-                    .opcode = cause.opcode,
-                    .action = action,
-                    .unit = unit,
-                    .scalar = {.branches = branches, .issues = !is_queue_call, .queue_calls = is_queue_call}};
-    });
+    writer_for(unit, cause)
+        .append_control(action, own_unit(unit), cause,
+                        {.branches = branches, .issues = !is_queue_call, .queue_calls = is_queue_call});
     if (action == Action::Join) in_flight_[unit] = {};
     if (action == Action::Drain) in_flight_ = {};
 }
@@ -177,51 +172,93 @@ void BlockRecorder::observe_scalar(const Instruction& instruction) {
                          region.rows > 1 ? region.row_stride : size);
 }
 
-void BlockRecorder::observe_data(const Instruction& instruction) {
-    const Unit unit = unit_of(instruction.pipe);
-    const Region* global = global_side(instruction);
-    const bool writes = global != nullptr && global == instruction.writes.data();
-    const device::Argument* argument = global != nullptr ? global->window->argument : nullptr;
-    if (argument != nullptr && !writes && argument->role != device::Argument::Role::Input &&
-        global->extent <= kLineBytes) {
-        observe_poll(instruction.site, global->base);
-    } else if (global != nullptr) {
-        poll_ = {};
+const Step& BlockRecorder::append_data(TraceWriter& writer, const Instruction& instruction, const Region* global) {
+    const bool is_matmuls = instruction.site == matmul_call_ && (global != nullptr || instruction.pipe == Pipe::Cube);
+    const ScalarWork scalar{.branches = append_scalar_work(),
+                            .matmul_products = is_matmuls && global == nullptr,
+                            .matmul_copies = is_matmuls && global != nullptr,
+                            .matmul_starts = is_matmuls && !std::exchange(has_started_matmul_, true)};
+    const Global* known = global != nullptr && global->window != nullptr ? &global_of(*global->window) : nullptr;
+    const bool bypasses = known != nullptr && known->bypasses_l2;
+    if (global != nullptr) {
+        writer.trace.operands.push_back(
+            known != nullptr ? reinterpret_cast<std::uintptr_t>(global->base) + known->shift
+                             : launch_.library_address(block_.index, global->base - global->tensor->data));
     }
 
-    const std::uint64_t branches = append_scalar_work();
-    const Global* known = global != nullptr ? &global_of(*global->window) : nullptr;
-    const bool bypasses = known != nullptr && known->bypasses_l2;
     Key key;
-    key.add_site(instruction.site).add(instruction.opcode, unit, branches, bypasses, instruction.atomic);
+    key.add_site(instruction.site)
+        .add(instruction.opcode, instruction.pipe, scalar.branches, is_matmuls, scalar.matmul_starts);
+    key.add(bypasses, instruction.atomic, instruction.product.k, instruction.shortens);
     for (const auto regions : {instruction.writes, instruction.reads}) {
         for (const Region& region : regions) {
             if (region.space == Space::None) continue;
-            key.add(region.space == Space::Global ? 0 : local_address(region), region.rows, region.row_bytes,
+            key.add(lies_in(region, abi::Memory::Ub) ? local_address(region) : 0, region.rows, region.row_bytes,
                     region.row_stride, region.extent);
         }
     }
-    const std::uint32_t number = append(key.value, [&] {
-        InFlight& footprint = known_.back().footprint;
-        for (const Region& region : instruction.reads) footprint.read |= parts_of_ub(region);
-        for (const Region& region : instruction.writes) footprint.written |= parts_of_ub(region);
-        Step step{.site = instruction.site, .opcode = instruction.opcode, .action = Action::Compute, .unit = unit};
+    return writer.append(key, [&] {
+        Step step{.site = instruction.site,
+                  .opcode = instruction.opcode,
+                  .action = Action::Compute,
+                  .unit = own_unit(unit_of(instruction.pipe)),
+                  .scalar = scalar};
+        for (const Region& region : instruction.reads) step.parts_read |= parts_of_ub(region);
+        for (const Region& region : instruction.writes) step.parts_written |= parts_of_ub(region);
         if (global != nullptr) {
-            step.action = writes ? Action::Write : Action::Read;
-            step.transfer = {.bursts = global->rows,
-                             .bypasses_l2 = bypasses,
-                             .atomic = instruction.atomic != abi::Atomic::None,
-                             .burst_bytes = global->row_bytes,
-                             .stride = global->row_stride};
-        } else if (unit == Unit::Vector) {
-            step.work = vector_work(instruction);
+            step.action = global == instruction.writes.data() ? Action::Write : Action::Read;
+            step.transfer = transfer_of(instruction, *global, bypasses);
+        } else {
+            step.work = work_of(instruction);
         }
-        step.scalar = {.branches = branches, .issues = step.work.instructions};
+        step.scalar.issues = step.work.instructions;
         return step;
     });
-    in_flight_[unit].read |= known_[number].footprint.read;
-    in_flight_[unit].written |= known_[number].footprint.written;
-    if (known != nullptr) trace_.operands.push_back(reinterpret_cast<std::uintptr_t>(global->base) + known->shift);
+}
+
+/// With unit flags, Fixpipe starts with the last Mmad of a sum, and the next sum's first Mmad ends with Fixpipe.
+void BlockRecorder::observe_unit_flag(TraceWriter& writer, const Instruction& instruction, bool has_run) {
+    constexpr std::uint8_t kLastOfSum = 3;
+    const auto append_flag = [&](Action action, Unit setter, Unit waiter, const void* place) {
+        const Key identity = Key().add(setter, waiter).add_site(place);
+        writer.append(Key(identity).add(action), [&] {
+            return Step{.site = instruction.site,
+                        .opcode = instruction.opcode,
+                        .action = action,
+                        .unit = action == Action::Set ? setter : waiter,
+                        .flag = writer.number_of_flag(identity),
+                        .waiter = waiter};
+        });
+    };
+    if (instruction.pipe == Pipe::Cube) {
+        const void* sums = instruction.writes[0].base;
+        if (has_run && drained_.erase(sums) > 0) append_flag(Action::Wait, Unit::Fix, Unit::Cube, sums);
+        if (!has_run && instruction.unit_flag == kLastOfSum) append_flag(Action::Set, Unit::Cube, Unit::Fix, nullptr);
+    } else if (has_run) {
+        append_flag(Action::Set, Unit::Fix, Unit::Cube, *drained_.insert(instruction.reads[0].base).first);
+    } else {
+        append_flag(Action::Wait, Unit::Cube, Unit::Fix, nullptr);
+    }
+}
+
+void BlockRecorder::observe_data(const Instruction& instruction) {
+    const Region* global = global_side(instruction);
+    const device::Argument* argument =
+        global != nullptr && global->window != nullptr ? global->window->argument : nullptr;
+    if (argument != nullptr && global == instruction.reads.data() && argument->role != device::Argument::Role::Input &&
+        global->extent <= kLineBytes && !driven_) {
+        observe_poll(instruction.site, global->base);
+    } else if (global != nullptr || is_cubes(unit_of(instruction.pipe))) {
+        poll_ = {};
+    }
+
+    const Unit unit = unit_of(instruction.pipe);
+    TraceWriter& writer = writer_for(unit, instruction);
+    if (instruction.unit_flag != 0) observe_unit_flag(writer, instruction, false);
+    const Step& step = append_data(writer, instruction, global);
+    in_flight_[unit].read |= step.parts_read;
+    in_flight_[unit].written |= step.parts_written;
+    if (instruction.unit_flag != 0) observe_unit_flag(writer, instruction, true);
     if (returns_through_scalar_unit(instruction.opcode)) append_control(Action::Join, Unit::Vector, instruction);
 }
 
@@ -229,37 +266,49 @@ void BlockRecorder::observe_flag(const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
     const Unit setter = unit_of(setter_of(instruction.event.route));
     const Unit waiter = unit_of(waiter_of(instruction.event.route));
-    const bool sets = opcode == Opcode::SetFlag || opcode == Opcode::EnQue || opcode == Opcode::FreeTensor;
-    const bool of_queue = !instruction.writes.empty();
-    // A queue's flags go by buffer, as their ids are whichever are free.
-    const std::uint64_t identity = Key()
-                                       .add(instruction.event.route, of_queue,
-                                            of_queue ? local_address(instruction.writes[0]) : instruction.event.id)
-                                       .value;
+    const bool is_matmuls = instruction.event.id >= device::kFirstLibraryEvent;
+    if (is_matmuls) {
+        matmul_call_ = instruction.site;
+        poll_ = {};
+    }
     const std::uint64_t branches = append_scalar_work();
-    append(Key().add_site(instruction.site).add(opcode, identity, branches).value, [&] {
-        const std::uint32_t flag = flags_.try_emplace(identity, flags_.size()).first->second;
-        trace_.flags = flags_.size();
-        return Step{.site = instruction.site,
-                    .opcode = opcode,
-                    .action = sets ? Action::Set : Action::Wait,
-                    .unit = sets ? setter : waiter,
-                    .flag = flag,
-                    .waiter = waiter,
-                    .awaits_only_buffer = !sets && leads_upstream(setter, waiter),
-                    .buffer = of_queue ? std::optional(local_address(instruction.writes[0])) : std::nullopt,
-                    .scalar = {.branches = branches, .issues = !of_queue, .queue_calls = of_queue}};
+    if (lacks_cube_ && (is_cubes(setter) || is_cubes(waiter))) {
+        // A vector core that runs a cube core's code passes over its flags.
+        if (!is_matmuls) return;
+        if (is_cubes(setter) != is_cubes(waiter)) return driven_cube().observe_message(instruction, setter, waiter);
+    }
+
+    const bool sets = opcode == Opcode::SetFlag || opcode == Opcode::EnQue || opcode == Opcode::FreeTensor;
+    const Region* buffer = instruction.writes.empty() ? nullptr : instruction.writes.data();
+    // A queue's flags go by buffer, as their ids are whichever are free.
+    Key identity = Key().add(instruction.event.route);
+    buffer != nullptr ? identity.add_site(buffer->base) : identity.add(instruction.event.id);
+    TraceWriter& writer = writer_for(setter, instruction);
+    writer.append(Key(identity).add_site(instruction.site).add(opcode, branches), [&] {
+        const bool is_in_ub = buffer != nullptr && lies_in(*buffer, abi::Memory::Ub);
+        return Step{
+            .site = instruction.site,
+            .opcode = opcode,
+            .action = sets ? Action::Set : Action::Wait,
+            .unit = own_unit(sets ? setter : waiter),
+            .flag = writer.number_of_flag(identity),
+            .waiter = own_unit(waiter),
+            .awaits_only_buffer = !sets && !is_matmuls && leads_upstream(setter, waiter),
+            .buffer = is_in_ub ? std::optional(local_address(*buffer)) : std::nullopt,
+            .scalar = {
+                .branches = branches, .issues = buffer == nullptr && !is_matmuls, .queue_calls = buffer != nullptr}};
     });
     if (!sets && waiter == Unit::Scalar) in_flight_[setter] = {};
 }
 
 void BlockRecorder::observe_control(const Instruction& instruction) {
-    const Unit unit = unit_of(instruction.pipe);
+    const bool is_absent = lacks_cube_ && is_cubes(unit_of(instruction.pipe)) && instruction.site != matmul_call_;
+    const Unit unit = is_absent ? Unit::Scalar : unit_of(instruction.pipe);
     if (const device::Signal* signal = instruction.signal) {
         poll_ = {};
         if (signal->arrives && instruction.pipe == Pipe::All) append_control(Action::Drain, unit, instruction);
-        append_control(signal->arrives ? Action::Arrive : Action::Await, unit, instruction);
-        trace_.operands.insert(trace_.operands.end(), {signal->channel, signal->round});
+        writer_.append_meeting(signal->arrives ? Action::Arrive : Action::Await, unit, instruction,
+                               {signal->channel, signal->round}, {.branches = append_scalar_work(), .issues = 1});
     } else if (instruction.opcode == Opcode::DataCacheCleanAndInvalid) {
         const auto* address = reinterpret_cast<const std::uint8_t*>(instruction.scalar);
         observe_poll(instruction.site, address);
@@ -275,7 +324,7 @@ void BlockRecorder::observe_control(const Instruction& instruction) {
     } else {
         append_control(Action::Issue, Unit::Scalar, instruction);
     }
-    if (instruction.opcode == Opcode::InitBuffer && instruction.writes[0].space == Space::Local) {
+    if (instruction.opcode == Opcode::InitBuffer && lies_in(instruction.writes[0], abi::Memory::Ub)) {
         const Region& buffer = instruction.writes[0];
         constexpr std::size_t kMostListed = 256;
         if (buffers_.size() < kMostListed) {
@@ -330,7 +379,9 @@ void BlockRecorder::mark_only_buffers() {
 }
 
 void BlockRecorder::finish(const device::Registers& /*registers*/) {
-    append_control(Action::Drain, Unit::Scalar, {.opcode = Opcode::PipeBarrier, .pipe = Pipe::All});
+    const Instruction end{.opcode = Opcode::PipeBarrier, .pipe = Pipe::All};
+    append_control(Action::Drain, Unit::Scalar, end);
+    if (driven_) driven_->release(end);
     mark_only_buffers();
     trace_.steps.shrink_to_fit();
     launch_.note_buffers(block_.index, std::move(buffers_));

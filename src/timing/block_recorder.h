@@ -1,9 +1,10 @@
 #pragma once
 
-#include <unordered_map>
+#include <set>
 
 #include "device/observer.h"
 #include "timing/addresses.h"
+#include "timing/driven_cube.h"
 #include "timing/scalar_tally.h"
 
 namespace foothill::timing {
@@ -39,14 +40,6 @@ private:
         std::uint64_t written = 0;
     };
 
-    /// What the recorder keeps for each step.
-    struct Known {
-        std::uint64_t key;
-        /// The step that followed it last time, which most likely does again.
-        std::uint32_t successor = 0;
-        InFlight footprint;
-    };
-
     /// Where the last look at a flag in global memory began.
     struct Poll {
         Site site = nullptr;
@@ -56,13 +49,16 @@ private:
         bool was_read = false;
     };
 
-    template <typename Describe>
-    std::uint32_t append(std::uint64_t key, const Describe& describe);
+    /// The trace that a unit's steps belong to.
+    TraceWriter& writer_for(Unit unit, const device::Instruction& cause);
+    DrivenCube& driven_cube();
     void append_control(Action action, Unit unit, const device::Instruction& cause);
     std::uint64_t append_scalar_work();
 
     void observe_scalar(const device::Instruction& instruction);
     void observe_data(const device::Instruction& instruction);
+    const Step& append_data(TraceWriter& writer, const device::Instruction& instruction, const device::Region* global);
+    void observe_unit_flag(TraceWriter& writer, const device::Instruction& instruction, bool has_run);
     void observe_flag(const device::Instruction& instruction);
     void observe_control(const device::Instruction& instruction);
     void observe_poll(Site site, const void* address);
@@ -73,10 +69,16 @@ private:
     Recorder& launch_;
     const device::Block& block_;
     BlockTrace& trace_;
+    TraceWriter writer_{trace_};
+    /// Whether it is a vector core that has no cube of its own.
+    const bool lacks_cube_;
+    std::optional<DrivenCube> driven_;
+    /// The last call that was the Matmul API's.
+    Site matmul_call_ = nullptr;
+    bool has_started_matmul_ = false;
+    /// The places in L0C that Fixpipe has read with a unit flag, since an Mmad last wrote there.
+    std::set<const void*> drained_;
     ScalarTally tally_;
-    std::vector<Known> known_;
-    std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
-    std::unordered_map<std::uint64_t, std::uint32_t> flags_;
     std::vector<Global> globals_;
     std::vector<LocalBuffer> buffers_;
     PerUnit<InFlight> in_flight_{};

@@ -31,8 +31,10 @@ CoreReplay::CoreReplay(const Trace& launch, const Scenario& scenario, Surroundin
       now_(use.start) {}
 
 void CoreReplay::start(double duration) {
-    add_span({now_, now_ + duration, nullptr, Unit::Scalar});
-    use_.busy[Unit::Scalar] += duration;
+    if (!trace_.is_driven) {
+        add_span({now_, now_ + duration, nullptr, Unit::Scalar});
+        use_.busy[Unit::Scalar] += duration;
+    }
     now_ += duration;
 }
 
@@ -41,13 +43,16 @@ void CoreReplay::price_new_steps() {
     for (const Step& step : std::span(trace_.steps).subspan(costs_.size())) {
         const ScalarWork& scalar = step.scalar;
         const Work& work = step.work;
-        const double issue_cycles = scalar.branches * timing.branch_cycles + scalar.elements * timing.element_cycles +
-                                    scalar.issues * timing.issue_cycles + scalar.queue_calls * timing.queue_call_cycles;
+        const double issue_cycles =
+            scalar.branches * timing.branch_cycles + scalar.elements * timing.element_cycles +
+            scalar.issues * timing.issue_cycles + scalar.queue_calls * timing.queue_call_cycles +
+            scalar.matmul_products * timing.matmul_product_cycles + scalar.matmul_copies * timing.matmul_copy_cycles;
         const double work_cycles = work.instructions * start_cycles(timing, step.unit) +
                                    work.reductions * timing.reduction_cycles + work.functions * timing.function_cycles +
                                    work.cycles + (scenario_.avoids_conflicts ? 0 : work.conflict_cycles);
         const double issue = issue_cycles * cycle_ + scalar.l2_reads * timing.l2_latency_ns +
-                             scalar.memory_reads * timing.memory_latency_ns;
+                             scalar.memory_reads * timing.memory_latency_ns +
+                             scalar.matmul_starts * timing.matmul_start_ns;
         const bool is_replaced = scenario_.vectorises && step.is_scalar_code();
         costs_.push_back({is_replaced ? scalar.elements * cycle_ / kFloatLanes : issue, work_cycles * cycle_});
     }
@@ -115,8 +120,11 @@ void CoreReplay::work_off(Unit unit) {
             }
             case Action::Read:
             case Action::Write: pipeline.awaits_service = true; return surroundings_.request(*this, unit, start);
-            case Action::Wait: {
-                const std::optional<double> raised = time_of_setting(step, entry.operand);
+            case Action::Wait:
+            case Action::Await: {
+                const std::optional<double> raised = step.action == Action::Wait
+                                                         ? time_of_setting(step, entry.operand)
+                                                         : surroundings_.end_of(meeting_at(entry.operand), *this);
                 if (!raised) return;
                 use_.waiting[unit] += std::max(0.0, *raised - std::max(start, pipeline.done));
                 pipeline.free = std::max(start, *raised);
@@ -132,6 +140,10 @@ void CoreReplay::work_off(Unit unit) {
 }
 
 void CoreReplay::serve(Unit unit, MemorySystem& memory) {
+    if (unit == Unit::Scalar) {
+        turn_ = Turn::Come;
+        return;
+    }
     Pipeline& pipeline = pipelines_[unit];
     const Entry& entry = pipeline.front();
     const Step& step = trace_.steps[entry.step];
@@ -143,6 +155,16 @@ void CoreReplay::serve(Unit unit, MemorySystem& memory) {
     occupy(unit, start, served.pipe_free, served.done);
     pipeline.awaits_service = false;
     stirred_ |= bit_of(unit);
+}
+
+std::optional<double> CoreReplay::acquire_cube() {
+    if (turn_ == Turn::None) {
+        turn_ = Turn::Requested;
+        surroundings_.request(*this, Unit::Scalar, now_);
+    }
+    const std::optional<double> free = turn_ == Turn::Come ? surroundings_.acquire_cube(*this) : std::nullopt;
+    if (free) turn_ = Turn::None;
+    return free;
 }
 
 /// False if it has to wait for what is not yet known.
@@ -174,6 +196,8 @@ bool CoreReplay::run_on_scalar_unit(const Step& step) {
             ready = surroundings_.end_of(meeting_at(next_operand_), *this);
             if (ready) next_operand_ += 2;
             break;
+        case Action::Acquire: ready = acquire_cube(); break;
+        case Action::Release: surroundings_.release_cube(*this); break;
         default: break;
     }
     if (ready) now_ = std::max(now_, *ready);
@@ -204,7 +228,7 @@ bool CoreReplay::issue(std::uint32_t number) {
         entry.operand = awaited_setting(step);
     } else if (step.action == Action::Set) {
         ++flags_[step.flag].issued;
-    } else if (step.action == Action::Arrive) {
+    } else if (step.action == Action::Arrive || step.action == Action::Await) {
         entry.operand = next_operand_;
         next_operand_ += 2;
     }

@@ -6,9 +6,6 @@
 
 namespace foothill::timing {
 
-/// A round of a channel.
-using Meeting = std::pair<std::uint64_t, std::uint64_t>;
-
 class CoreReplay;
 
 /// The rest of the chip, as a core sees it.
@@ -21,6 +18,9 @@ public:
     virtual void arrive(Meeting meeting, double time) = 0;
     /// When the last core arrived. If one has yet to, the core is advanced again once it has.
     virtual std::optional<double> end_of(Meeting meeting, CoreReplay& waiter) = 0;
+    /// When the block's cube core became free. If another holds it, the core is advanced again on its release.
+    virtual std::optional<double> acquire_cube(CoreReplay& waiter) = 0;
+    virtual void release_cube(CoreReplay& holder) = 0;
 };
 
 class CoreReplay {
@@ -32,6 +32,8 @@ public:
     void start(double duration);
     /// Does all that needs no other core.
     void advance();
+    /// For when something that a unit waits for outside the core has happened.
+    void stir() { stirred_ = (1U << kUnits) - 1; }
     void serve(Unit unit, MemorySystem& memory);
 
     [[nodiscard]] bool has_ended() const { return next_ == trace_.order.size(); }
@@ -77,6 +79,7 @@ private:
     void price_new_steps();
     bool issue(std::uint32_t number);
     bool run_on_scalar_unit(const Step& step);
+    std::optional<double> acquire_cube();
     [[nodiscard]] std::uint64_t awaited_setting(const Step& step) const;
     std::optional<double> time_of_setting(const Step& step, std::uint64_t setting);
     void raise(const Step& step, double time);
@@ -101,6 +104,8 @@ private:
     std::size_t next_operand_ = 0;
     /// Whether the scalar unit has done its part of the next step, and only waits.
     bool has_paid_ = false;
+    /// It asks for the cube only when no core can ask earlier.
+    enum class Turn : std::uint8_t { None, Requested, Come } turn_ = Turn::None;
     double now_;
 };
 

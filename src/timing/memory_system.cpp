@@ -54,7 +54,9 @@ double MemorySystem::port_time(const Copy& copy, double missed_share) const {
                         : transfer.to_l1 ? timing_.l1_read_bandwidth
                                          : timing_.ub_read_bandwidth;
     const double for_byte = (1 - missed_share) / peak + missed_share / std::min(peak, timing_.miss_bandwidth);
-    return std::max(transfer.bytes() * for_byte, transfer.bursts * timing_.burst_cycles * cycle_ns_);
+    const double streaming =
+        transfer.source_cycles > 0 ? transfer.source_cycles * cycle_ns_ : transfer.bytes() * for_byte;
+    return std::max(streaming, transfer.bursts * timing_.burst_cycles * cycle_ns_);
 }
 
 double MemorySystem::occupy_memory(double start, double duration) {

@@ -7,7 +7,7 @@ namespace foothill::timing {
 
 Recorder::Recorder(const device::Launch& launch, Addresses& addresses)
     : addresses_(addresses),
-      trace_{.op = launch.op, .chip = launch.chip, .slots = launch.chip->vector_capable_cores(), .dry = launch.dry} {
+      trace_{.op = launch.op, .chip = launch.chip, .slots = launch.blocks_at_once(), .dry = launch.dry} {
     // In this order, rather than in that in which the blocks happen to come to them.
     for (const device::Argument& argument : launch.arguments) {
         if (const auto allocation = device::GlobalMemory::instance().find(argument.begin))
@@ -19,6 +19,11 @@ Recorder::Recorder(const device::Launch& launch, Addresses& addresses)
 std::unique_ptr<device::BlockObserver> Recorder::watch(device::Block& block) {
     const std::lock_guard lock(mutex_);
     return std::make_unique<BlockRecorder>(*this, block, blocks_[block.index]);
+}
+
+BlockTrace& Recorder::add_driven_trace(std::uint32_t driver, std::uint32_t group) {
+    const std::lock_guard lock(mutex_);
+    return driven_[driver] = {.group = group, .on_cube_core = true, .is_driven = true};
 }
 
 void Recorder::meet_data() {
@@ -35,8 +40,11 @@ void Recorder::note_buffers(std::uint32_t index, std::vector<LocalBuffer> buffer
 }
 
 Trace Recorder::take() {
-    for (auto& [index, block] : blocks_) trace_.blocks.push_back(std::move(block));
-    std::ranges::stable_sort(trace_.blocks, {}, &BlockTrace::group);
+    for (auto* traces : {&blocks_, &driven_}) {
+        for (auto& [index, block] : *traces) trace_.blocks.push_back(std::move(block));
+    }
+    std::ranges::stable_sort(trace_.blocks, {},
+                             [](const BlockTrace& block) { return std::pair(block.group, !block.on_cube_core); });
     trace_.reads_data = met_data_;
     return std::move(trace_);
 }

@@ -28,15 +28,25 @@ public:
     [[nodiscard]] Addresses& addresses() const { return addresses_; }
     /// The trace, but for its blocks.
     [[nodiscard]] const Trace& outline() const { return trace_; }
+    BlockTrace& add_driven_trace(std::uint32_t driver, std::uint32_t group);
+    /// An address in the buffers that the Matmul API keeps for a core in global memory.
+    [[nodiscard]] std::uint64_t library_address(std::uint32_t core, std::uint64_t offset) const {
+        return library_start_ + core % kLibraryCores * kLibraryBytes + offset;
+    }
     void meet_data();
     void note_buffers(std::uint32_t index, std::vector<LocalBuffer> buffers);
 
 private:
+    static constexpr std::uint64_t kLibraryCores = 128;
+    static constexpr std::uint64_t kLibraryBytes = 256 * 1024;
+
     Addresses& addresses_;
+    std::uint64_t library_start_ = addresses_.shift_of({.usable_bytes = kLibraryCores * kLibraryBytes});
     std::mutex mutex_;
     std::atomic<bool> met_data_{false};
     Trace trace_;
     std::map<std::uint32_t, BlockTrace> blocks_;
+    std::map<std::uint32_t, BlockTrace> driven_;
     std::uint32_t block_with_buffers_ = UINT32_MAX;
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <queue>
 #include <stdexcept>
+#include <utility>
 
 #include "timing/core_replay.h"
 
@@ -81,8 +82,14 @@ public:
 
     void arrive(Meeting meeting, double time) override {
         Gathering& gathering = gatherings_[meeting];
-        gathering.end = std::max(gathering.end, time + scenario_.timing.cross_core_flag_ns);
-        if (--gathering.absent == 0) ready_.insert(ready_.end(), gathering.waiters.begin(), gathering.waiters.end());
+        gathering.end =
+            std::max(gathering.end, time + (meeting.first >= kMessageChannels ? scenario_.timing.message_ns
+                                                                              : scenario_.timing.cross_core_flag_ns));
+        if (--gathering.absent > 0) return;
+        for (const std::uint32_t waiter : gathering.waiters) {
+            cores_[waiter]->stir();
+            ready_.push_back(waiter);
+        }
     }
 
     std::optional<double> end_of(Meeting meeting, CoreReplay& waiter) override {
@@ -90,6 +97,20 @@ public:
         if (gathering.absent == 0) return gathering.end;
         if (std::ranges::count(gathering.waiters, waiter.number()) == 0) gathering.waiters.push_back(waiter.number());
         return std::nullopt;
+    }
+
+    std::optional<double> acquire_cube(CoreReplay& waiter) override {
+        Slot& slot = slots_[prediction_.blocks[waiter.number()].slot];
+        if (!std::exchange(slot.cube_is_held, true)) return slot.cube_free;
+        slot.cube_waiter = waiter.number();
+        return std::nullopt;
+    }
+
+    void release_cube(CoreReplay& holder) override {
+        Slot& slot = slots_[prediction_.blocks[holder.number()].slot];
+        slot.cube_is_held = false;
+        slot.cube_free = holder.now();
+        if (const auto waiter = std::exchange(slot.cube_waiter, std::nullopt)) ready_.push_back(*waiter);
     }
 
 private:
@@ -103,6 +124,9 @@ private:
         bool is_warm = false;
         std::uint32_t running = 0;
         double free = 0;
+        bool cube_is_held = false;
+        double cube_free = 0;
+        std::optional<std::uint32_t> cube_waiter;
     };
 
     void count_arrivals(const BlockTrace& block) {
@@ -189,6 +213,9 @@ struct SoloReplay::State : SoloParts, Arbiter {
     std::optional<double> end_of(Meeting /*meeting*/, CoreReplay& waiter) override {
         return waiter.now() + scenario.timing.cross_core_flag_ns;
     }
+
+    std::optional<double> acquire_cube(CoreReplay& waiter) override { return waiter.now(); }
+    void release_cube(CoreReplay& /*holder*/) override {}
 
     double catch_up() {
         for (core.advance(); !due_.empty(); core.advance()) take_next();

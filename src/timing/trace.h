@@ -37,6 +37,16 @@ constexpr std::string_view name_of(Unit unit) {
     return kNames[unit];
 }
 
+constexpr bool is_cubes(Unit unit) { return unit >= Unit::Cube; }
+/// As the core that has it calls it.
+constexpr Unit own_unit(Unit unit) { return unit == Unit::CubeMte2 ? Unit::Mte2 : unit; }
+
+/// A round of a channel.
+using Meeting = std::pair<std::uint64_t, std::uint64_t>;
+
+/// The channels from this one on carry the Matmul API's messages, which go through global memory.
+constexpr std::uint64_t kMessageChannels = std::uint64_t{1} << 63;
+
 enum class Action : std::uint8_t {
     /// Only the scalar unit's work.
     Issue,
@@ -55,6 +65,9 @@ enum class Action : std::uint8_t {
     /// A meeting of cores. Each takes the next two operands: the channel and the round.
     Arrive,
     Await,
+    /// Taking turns on the cube core that a block's vector cores drive.
+    Acquire,
+    Release,
 };
 
 /// What the scalar unit does ahead of a step.
@@ -66,6 +79,10 @@ struct ScalarWork {
     std::uint64_t memory_reads = 0;
     std::uint32_t issues = 0;
     std::uint32_t queue_calls = 0;
+    /// The Matmul API's own code: for each instruction that it chooses, and once to set itself up.
+    std::uint8_t matmul_products = 0;
+    std::uint8_t matmul_copies = 0;
+    std::uint8_t matmul_starts = 0;
 };
 
 struct Work {
@@ -90,6 +107,8 @@ struct Transfer {
     bool bypasses_l2 = false;
     bool atomic = false;
     bool to_l1 = false;
+    /// For Fixpipe, whose source sets its pace.
+    std::uint32_t source_cycles = 0;
     std::uint64_t burst_bytes = 0;
     std::uint64_t stride = 0;
 
@@ -109,6 +128,9 @@ struct Step {
     bool awaits_only_buffer = false;
     /// For a call of a queue, its buffer's address.
     std::optional<std::uint32_t> buffer;
+    /// UB in 64 parts, as bits.
+    std::uint64_t parts_read = 0;
+    std::uint64_t parts_written = 0;
     ScalarWork scalar;
     Work work;
     Transfer transfer;
@@ -131,6 +153,8 @@ struct BlockTrace {
     std::uint32_t group = 0;
     std::uint32_t sub_block = 0;
     bool on_cube_core = false;
+    /// Whether it is what one vector core has the cube core do. It then follows the cube core's own trace.
+    bool is_driven = false;
     bool polls = false;
     std::uint32_t flags = 0;
     std::vector<Step> steps;

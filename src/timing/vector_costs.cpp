@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "timing/bank_conflicts.h"
+#include "timing/regions.h"
 
 namespace foothill::timing {
 namespace {
@@ -14,14 +15,6 @@ using device::Instruction;
 using device::Region;
 
 constexpr std::uint32_t kRepeatReductionCycles = 7;
-
-std::uint32_t ceiling(std::uint64_t amount, std::uint64_t step) { return (amount + step - 1) / step; }
-
-std::uint64_t bytes_in(const Region& region) {
-    return region.space == device::Space::None || region.only_bounds
-               ? 0
-               : (region.rows - 1) * region.row_bytes + region.last_row_bytes;
-}
 
 std::uint64_t elements_in(const Region& region) {
     return bytes_in(region) > 0 ? bytes_in(region) * 8 / bits_of(region.type) : 0;
@@ -32,7 +25,7 @@ Region largest_operand(const Instruction& instruction) {
     Region largest;
     for (const auto regions : {instruction.writes, instruction.reads}) {
         for (const Region& region : regions) {
-            if (bytes_in(region) > bytes_in(largest) && !region.steers) largest = region;
+            if (bytes_in(region) > bytes_in(largest) && !region.steers && !region.only_bounds) largest = region;
         }
     }
     return largest;
@@ -156,7 +149,7 @@ Work vector_work(const Instruction& instruction) {
     for (const Region& region : instruction.writes) work.written_bytes += bytes_in(region);
     if (const std::optional<std::uint32_t> cycles = irregular_cycles(instruction, largest)) {
         work.cycles = *cycles;
-    } else if (instruction.opcode >= Opcode::Acos && instruction.opcode <= Opcode::AscendAntiQuant) {
+    } else if (device::is_high_level(instruction.opcode)) {
         add_high_level(instruction, largest, work);
     } else {
         add_basic(instruction, largest, work);
