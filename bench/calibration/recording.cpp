@@ -14,6 +14,15 @@ fs::path copy_operators(const fs::path& scratch) {
     return scratch;
 }
 
+double measure_of(const profile::Profile& predicted, Measure measure) {
+    switch (measure) {
+        case Measure::CoreTime: return predicted.core_time;
+        case Measure::LongestCore: return std::ranges::max(predicted.cores, {}, &profile::CoreProfile::time).time;
+        case Measure::VectorLoop: return predicted.busy[timing::Unit::Vector];
+        default: return predicted.task_duration;
+    }
+}
+
 }  // namespace
 
 CalibrationProject::CalibrationProject(const fs::path& scratch)
@@ -40,9 +49,7 @@ timing::Trace record_row(const CalibrationProject& project, const CalibrationRow
 
 Estimate estimate_row(const CalibrationRow& row, const timing::Trace& trace, const chip::Timing& timing) {
     const profile::Profile predicted = profile::summarise(trace, timing::replay(trace, {timing}));
-    Estimate estimate{row.measure == Measure::TaskDuration ? predicted.task_duration
-                      : row.measure == Measure::CoreTime   ? predicted.core_time
-                                                           : predicted.busy[timing::Unit::Vector]};
+    Estimate estimate{measure_of(predicted, row.measure)};
     for (const PipeTime& pipe : row.pipes) estimate.pipes.push_back(predicted.busy[pipe.unit]);
     return estimate;
 }

@@ -10,6 +10,8 @@
 // here.
 #include "bench/calibration/rows.h"
 
+#include "bench/calibration/operators/op_kernel/settings.h"
+
 namespace foothill::bench {
 namespace {
 
@@ -39,6 +41,25 @@ CalibrationRow copy(std::string_view name, Settings settings, double time) {
 CalibrationRow bank(std::string_view name, Settings settings, double time) {
     settings.insert(settings.begin(), 1);
     return {name, "bank", "Ascend910B2", "AddInBanks", {1, 1, 1}, settings, time, {}, Measure::VectorLoop};
+}
+
+CalibrationRow product(std::string_view name, Settings settings, double time, PipeTimes pipes) {
+    constexpr std::int64_t kSide = 8192;
+    constexpr std::int64_t kArea = kSide * kSide;
+    settings.insert(settings.end(), {kSide, kSide, kSide, 1});
+    return {name, "matmul", "Ascend910B1", "ProductOnCubes", {kArea, kArea, kArea}, settings, time, std::move(pipes)};
+}
+
+CalibrationRow partial(CalibrationRow row) {
+    row.is_partial = true;
+    return row;
+}
+
+/// From the guide's case studies of Matmul, which leave out the chip, the result's type and the depths of L1.
+CalibrationRow case_study(std::string_view name, std::string_view chip, std::string_view op, const Settings& settings,
+                          double time, Measure measure = Measure::LongestCore) {
+    const auto [m, n, k] = std::array{settings[9], settings[10], settings[11]};
+    return partial({name, "guide", chip, op, {m * k, k * n, m * n}, settings, time, {}, measure});
 }
 
 }  // namespace
@@ -81,8 +102,26 @@ const std::vector<CalibrationRow>& calibration_rows() {
         bank("bank_ub_7", {0, 0x10100, 0x10100, 0, 1}, 71.68),
         bank("bank_ub_8", {0, 0x10100, 0x10100, 0, 8}, 47.78),
 
+        // blocks, a core's rows and columns, the base block, the template, the steps along K
+        product("mm_a2_0", {1, 8192, 8192, 64, 64, 64, kNorm, 1, 1}, 759363.98, {{Mte2, 582516}, {Cube, 141699}, {Mte1, 162104}, {Scalar, 508788}}),
+        product("mm_a2_1", {1, 8192, 8192, 128, 256, 64, kNorm, 1, 1}, 249467.08, {{Mte2, 195613}, {Cube, 81477}, {Mte1, 52004}, {Scalar, 63609}}),
+        product("mm_a2_2", {24, 4096, 683, 128, 256, 64, kNorm, 1, 1}, 12541.22, {{Mte2, 10177.8}, {Cube, 3462.8}}),
+        product("mm_a2_3", {24, 2048, 1536, 128, 256, 64, kNorm, 1, 1}, 12283.84, {{Mte2, 8616.7}, {Cube, 3394.9}}),
+        product("mm_a2_5", {24, 2048, 1536, 128, 256, 64, kMdl, 8, 4}, 4156.76, {{Mte2, 3778.6}, {Cube, 3352.1}}),
+        product("mm_a2_6", {24, 1024, 1536, 128, 256, 64, kMdl, 8, 4}, 4088.36, {{Mte2, 3625.4}, {Cube, 3254.3}}),
+        // Its tiling was fixed at compile time. That saves only scalar work, which the model does not tell apart.
+        product("mm_a2_7", {24, 1024, 1536, 128, 256, 64, kMdl, 8, 4}, 4053.44, {{Mte2, 3513.8}, {Cube, 3163.7}}),
+        product("mm_a2_8", {24, 1024, 1536, 128, 256, 64, kMdlUnitFlag, 8, 4}, 4012.44, {{Mte2, 3435.6}, {Cube, 3076.4}}),
+
+        // B's depth in L1 is guessed.
+        partial(product("mm_a2_4", {24, 2048, 1536, 128, 256, 64, kMdl, 2, 2}, 5039.86, {{Mte2, 4051.5}})),
         // The tile and the two buffers are guessed. The source is the README of matmul_gelu_high_performance.
-        {"gelu_a2", "gelu", "Ascend910B1", "GeluChain", {1 << 27, 1, 1 << 27}, {48, 1 << 26, 8192, 2}, 369.83, {{Vector, 236.5}, {Mte2, 316.7}}, Measure::TaskDuration, true},
+        partial({"gelu_a2", "gelu", "Ascend910B1", "GeluChain", {1 << 27, 1, 1 << 27}, {48, 1 << 26, 8192, 2}, 369.83, {{Vector, 236.5}, {Mte2, 316.7}}}),
+        case_study("mm_k1024_norm", "Ascend910B1", "ProductOnCubes", {24, 128, 1280, 128, 256, 64, kNorm, 4, 4, 128, 30720, 1024}, 83.68),
+        case_study("mm_k1024_mdl", "Ascend910B1", "ProductOnCubes", {24, 128, 1280, 128, 256, 64, kMdl, 4, 4, 128, 30720, 1024}, 53.4),
+        case_study("mm_k64_cube", "Ascend910B1", "ProductOnCubes", {24, 128, 1280, 128, 256, 64, kNorm, 1, 1, 128, 30720, 64}, 11.21),
+        case_study("mm_k64_mix", "Ascend910B1", "ProductFromVectors", {24, 128, 640, 128, 256, 64, kNorm, 1, 1, 128, 30720, 64}, 17.85),
+        case_study("mm_tiling_20core", "Ascend910B3", "ProductFromVectors", {20, 1024, 512, 64, 64, 256, kNorm, 2, 2, 4096, 5120, 4096}, 2532, Measure::TaskDuration),
     };
     // clang-format on
     return kRows;

@@ -11,7 +11,7 @@
 namespace foothill::bench {
 
 /// What a row's figure is.
-enum class Measure : std::uint8_t { TaskDuration, CoreTime, VectorLoop };
+enum class Measure : std::uint8_t { TaskDuration, CoreTime, LongestCore, VectorLoop };
 
 struct PipeTime {
     timing::Unit unit;

@@ -62,7 +62,7 @@ struct Timing {
 
     /// Fitted: the least that a copy takes of its pipe, and that a burst does.
     double copy_cycles = 21;
-    double burst_cycles = 4.7;
+    double burst_cycles = 3.1;
     /// Published, by msopprof: the peaks for data in L2.
     double ub_read_bandwidth = 220;
     double l1_read_bandwidth = 264;

@@ -2,6 +2,7 @@
 
 #include "../op_kernel/settings.h"
 #include "register/op_def_registry.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace optiling {
 static ge::graphStatus PassSettingsOn(gert::TilingContext* context) {
@@ -10,6 +11,8 @@ static ge::graphStatus PassSettingsOn(gert::TilingContext* context) {
     if (given->GetSize() == 0 || given->GetSize() > sizeof numbers / sizeof *numbers) return ge::GRAPH_FAILED;
     std::fill(std::begin(numbers), std::end(numbers), 0);
     std::copy_n(given->GetData(), given->GetSize(), numbers);
+    context->GetWorkspaceSizes(1)[0] =
+        platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetLibApiWorkSpaceSize();
     return context->SetBlockDim(numbers[0]);
 }
 }  // namespace optiling
@@ -36,4 +39,6 @@ CALIBRATION_OP(AddWithQueues);
 CALIBRATION_OP(CopyTiles);
 CALIBRATION_OP(AddInBanks);
 CALIBRATION_OP(GeluChain);
+CALIBRATION_OP(ProductOnCubes);
+CALIBRATION_OP(ProductFromVectors);
 }  // namespace ops

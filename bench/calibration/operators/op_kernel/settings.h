@@ -25,10 +25,20 @@ struct BankSettings {
     int64_t blocks, first, second, result, blockStride, repeatStride;
 };
 
+enum MatmulForm : int64_t { kNorm, kMdl, kMdlUnitFlag };
+
+struct ProductSettings {
+    int64_t blocks, rectangleRows, rectangleColumns, baseM, baseN, baseK, form;
+    /// The base blocks of one copy to L1, which holds two such.
+    int64_t stepKa, stepKb;
+    int64_t m, n, k, transposesB;
+};
+
 union AnySettings {
     AddSettings add;
     QueueSettings queue;
     CopySettings copy;
     BankSettings bank;
+    ProductSettings product;
     int64_t numbers[16];
 };
