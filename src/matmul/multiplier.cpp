@@ -64,6 +64,8 @@ void Multiplier::issue_products(const Tile& tile, Spot sums, Spot bias, bool add
         const Spot a = a_.load({tile.first.m, k}, {tile.size.m, depth});
         const Spot b = b_.load({tile.first.n, k}, {tile.size.n, depth});
         flags_.join(Pipe::Mte1, Pipe::Cube);
+        // In published profiles of the Norm template, the times of these two pipes add up to the whole.
+        if (!kind_.loads_steps) flags_.join(Pipe::Mte1, load_pipe_);
         const Start start = adds || done > 0 ? Start::Accumulator : device::is_set(bias) ? Start::Bias : Start::Zero;
         const std::uint8_t unit_flag = !uses_unit_flag_ ? 0 : done + depth == tile.size.k ? 3 : 2;
         multiply(core_,
