@@ -38,7 +38,7 @@ using Point = std::array<double, kCount>;
 using Residuals = std::vector<double>;
 
 struct Recorded {
-    const CalibrationRow& row;
+    CalibrationRow row;
     timing::Trace trace;
     std::array<Residuals, kCount> slopes;
 
@@ -120,7 +120,7 @@ void bench_fit(const fs::path& scratch) {
     std::set<std::string_view> sources;
     for (const CalibrationRow& row : calibration_rows()) {
         if (row.is_partial) continue;
-        rows.push_back({row, record_row(project, row)});
+        rows.push_back({shortened(row), record_row(project, shortened(row))});
         sources.insert(row.source);
     }
     const std::vector<Residuals> at_table = residuals_of(rows, {});

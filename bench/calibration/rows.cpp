@@ -64,6 +64,17 @@ CalibrationRow case_study(std::string_view name, std::string_view chip, std::str
 
 }  // namespace
 
+CalibrationRow shortened(CalibrationRow row) {
+    constexpr std::int64_t kParts = 16;
+    const bool is_product = row.op == "ProductOnCubes";
+    if (row.settings[0] > 1 || !(is_product || row.op == "AddWithFlags")) return row;
+    row.settings[1] /= kParts;
+    if (is_product) row.settings[9] /= kParts;
+    row.microseconds /= kParts;
+    for (PipeTime& pipe : row.pipes) pipe.microseconds /= kParts;
+    return row;
+}
+
 const std::vector<CalibrationRow>& calibration_rows() {
     // clang-format off
     static const std::vector<CalibrationRow> kRows{

@@ -37,6 +37,10 @@ struct CalibrationRow {
 
 const std::vector<CalibrationRow>& calibration_rows();
 
+/// The first part of a row in which one core repeats the same work for long, with its share of the times. Any other
+/// row as it is. The fit replays each row some twenty times.
+CalibrationRow shortened(CalibrationRow row);
+
 /// Rows whose names start alike are steps in tuning one kernel.
 constexpr std::array<std::string_view, 5> kLadders{"add_a2_", "add8_b4_", "copy_ub_a2_", "bank_ub_", "mm_a2_"};
 

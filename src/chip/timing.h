@@ -19,7 +19,7 @@ struct Timing {
     /// Published: the least that 48 cores add to that, for each.
     double core_start_ns = 40;
     /// Fitted: a core's first block fills the instruction and data caches, and sets up the library.
-    double cold_start_ns = 1150;
+    double cold_start_ns = 1250;
     /// Assumed: a further block on the same core.
     double warm_start_ns = 400;
 
@@ -32,7 +32,7 @@ struct Timing {
     /// Assumed: a stretch of the kernel's own code between two branches.
     double branch_cycles = 4;
     /// Fitted: GetValue or SetValue, in UB or in the data cache, with its share of the arithmetic.
-    double element_cycles = 10;
+    double element_cycles = 8.7;
     /// Assumed: from setting a flag until the waiting pipe goes on, and the same between cores.
     double flag_cycles = 6;
     double cross_core_flag_ns = 300;
@@ -56,7 +56,7 @@ struct Timing {
     /// From published times of short products, whose kernels are known only in part: the API's setting up, and a
     /// message between a vector core and the cube core that it drives.
     double matmul_start_ns = 2000;
-    double message_ns = 1000;
+    double message_ns = 1500;
 
     // One core's copies to and from global memory.
 
@@ -71,8 +71,8 @@ struct Timing {
     double write_latency_ns = 90;
     double l2_latency_ns = 115;
     /// Fitted: the same for data that is not in L2.
-    double miss_bandwidth = 130;
-    double memory_latency_ns = 250;
+    double miss_bandwidth = 150;
+    double memory_latency_ns = 240;
     /// Fitted, below the documented worst case of 1.43: the cost of bursts that start within a 128-byte sector.
     double misaligned_factor = 1.28;
 
@@ -82,15 +82,15 @@ struct Timing {
     double memory_bandwidth = 0;
     double l2_bandwidth = 0;
     /// Fitted: the share of its peak that memory sustains.
-    double memory_efficiency = 0.83;
+    double memory_efficiency = 0.82;
     /// Fitted: what a burst takes of memory's time beside its data.
-    double burst_overhead_bytes = 64;
+    double burst_overhead_bytes = 70;
     /// Fitted: the cost of writing a line back, beside reading one. The bus must turn round.
     double write_back_factor = 1.6;
     /// Fitted: what memory's latency grows by when it is fully used.
     double loaded_latency_ns = 450;
     /// Fitted: the cost of a copy whose lines another core is waiting for.
-    double same_line_factor = 1.55;
+    double same_line_factor = 1.7;
     /// Assumed: such cores are served in turns of this length.
     double line_turn_ns = 20;
     /// Assumed: how far memory may fall behind before those that write to L2 must wait.

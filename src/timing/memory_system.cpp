@@ -42,6 +42,7 @@ MemorySystem::Demand MemorySystem::demand_of(const Copy& copy, MemoryUse& use) {
     if (!copy.writes || transfer.atomic) {
         use.read_from_memory += missed;
         use.read_again += traffic.returning_lines * kLineBytes;
+        demand.filled = missed;
         demand.fetched = missed + traffic.missed_bursts * timing_.burst_overhead_bytes;
         demand.missed_share = std::min(1.0, static_cast<double>(missed) / bytes);
     }
@@ -90,7 +91,7 @@ MemorySystem::Served MemorySystem::serve(const Copy& copy, MemoryUse& use) {
         // An atomic copy reads what it writes.
         const double bytes = transfer.bursts * std::max(transfer.burst_bytes, kSectorBytes) * (transfer.atomic ? 2 : 1);
         // Hits do not pass a miss, so that holds L2 for as long as memory takes over it.
-        const double duration = bytes * (1 - demand.missed_share) / timing_.l2_bandwidth + demand.fetched / sustained;
+        const double duration = bytes * (1 - demand.missed_share) / timing_.l2_bandwidth + demand.filled / sustained;
         l2_free_ = std::max(l2_free_, copy.start) + duration * shared_factor;
         pipe_free = std::max(pipe_free, l2_free_);
     }

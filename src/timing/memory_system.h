@@ -56,6 +56,8 @@ private:
         double fetched = 0;
         double written_back = 0;
         double missed_share = 0;
+        /// The lines that it brings into L2.
+        double filled = 0;
     };
 
     Demand demand_of(const Copy& copy, MemoryUse& use);
