@@ -52,6 +52,8 @@ Walks walks_of(std::span<const Region> regions, std::uint32_t repeats) {
 struct Collision {
     double cycles = 1;
     std::array<std::uint32_t, 2> operands{};
+
+    bool operator<(const Collision& other) const { return cycles < other.cycles; }
 };
 
 /// A group serves one read, and one write, in a cycle.
@@ -105,8 +107,7 @@ void add_bank_conflicts(const device::Instruction& instruction, std::uint32_t re
         Collision of_reads = worst_group(reads, repeat);
         // Div reads its sources a part at a time, and each part collides.
         if (instruction.opcode == Opcode::Div) of_reads.cycles *= repeat_cycles;
-        const Collision found =
-            std::ranges::max({of_reads, worst_group(writes, repeat), in_bank}, {}, &Collision::cycles);
+        const Collision found = std::max({of_reads, worst_group(writes, repeat), in_bank});
         const double extra = std::max(0.0, found.cycles - repeat_cycles);
         lost += extra;
         if (found.operands == in_bank.operands && found.cycles == in_bank.cycles) lost_in_banks += extra;
