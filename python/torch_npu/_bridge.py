@@ -8,7 +8,7 @@ from foothill.results import Finding
 from torch_npu._build import TOOLKIT, bridge_library
 
 # The bridge names no folder for it, so that one build serves a toolkit wherever it is moved.
-ctypes.CDLL(str(TOOLKIT / "lib64" / "libfoothill.so"))
+runtime = ctypes.CDLL(str(TOOLKIT / "lib64" / "libfoothill.so"))
 library = ctypes.CDLL(str(bridge_library()))
 
 

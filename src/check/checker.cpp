@@ -49,8 +49,8 @@ Level parse_level(std::string_view name) {
 
 device::Outcome run_checked(device::Launch launch, Level level) {
     send_launch_to_collector(launch.op);
-    Checker checker(launch);
-    if (level != Level::Fast || launch.dry) launch.observers.push_back(&checker);
+    std::optional<Checker> checker;
+    if (level != Level::Fast || launch.dry) launch.observers.push_back(&checker.emplace(launch));
     device::Outcome outcome = device::run(launch);
     for (const Finding& finding : outcome.findings) {
         if (level == Level::Strict && outcome.code == 0 && finding.severity == Severity::Error &&

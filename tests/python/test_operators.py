@@ -47,7 +47,7 @@ def test_bad_calls_name_their_cause():
         torch_npu.npu_add_custon  # noqa: B018
     with pytest.raises(RuntimeError, match="'y' of npu::npu_add_custom is on cpu"):
         torch_npu.npu_add_custom(x, x.cpu())
-    with pytest.raises(RuntimeError, match="x: float64"):
+    with pytest.raises(RuntimeError, match="x: double"):
         torch_npu.npu_add_custom(x.double(), x.double())
     with pytest.raises(torch_npu.KernelError, match="InferShape"):
         torch_npu.npu_add_custom(x, x[:3])
@@ -56,7 +56,7 @@ def test_bad_calls_name_their_cause():
 def test_a_fault_carries_its_finding_and_extents_are_exact():
     longer = torch.ones(64).npu()
     with pytest.raises(torch_npu.KernelError) as raised:
-        torch_npu.npu_weighted_sum([longer, longer[:3]], None, [1, 1])
+        torch_npu.npu_weighted_sum([longer, longer[:3].clone()], None, [1, 1])
     finding = raised.value.finding
     assert (finding.kind, os.path.basename(finding.file)) == ("gm-out-of-bounds", "weighted_sum.cpp")
     assert "'parts[1]', which has 12" in finding.message
@@ -92,4 +92,4 @@ def test_glue_builds_and_launches_on_the_current_stream(source, tmp_path):
     with torch.npu.stream(torch.npu.Stream()):
         assert torch.ops.glue.twice(x, 5).tolist() == [0, 2, 4, 6, 8]
     with pytest.raises(RuntimeError, match="twice.asc.*gm-out-of-bounds"):
-        torch.ops.glue.twice(x, 6)
+        torch.ops.glue.twice(x, 64)

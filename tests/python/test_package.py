@@ -43,6 +43,12 @@ def test_more_data_is_predicted_to_take_longer(project):
     assert large.task_duration_us > 2 * small.task_duration_us > 0
 
 
+def test_a_fused_operator_runs(tmp_path):
+    folder = foothill.fuse("y = x * x + alpha", "Shift", tmp_path / "op", types="fp32", attr={"alpha": 0.5}, no_test=True)
+    x = np.arange(5, dtype=np.float32)
+    np.testing.assert_array_equal(foothill.run(folder, {"x": x}, attr={"alpha": 2})["y"], x * x + 2)
+
+
 def test_the_platform_tag_names_the_package(project, monkeypatch):
     monkeypatch.setenv("FOOTHILL_PLATFORM_TAG", "ubuntu_aarch64")
     assert foothill.build(project, soc="Ascend910B1") == project / "build_out/custom_opp_ubuntu_aarch64.run"

@@ -1,6 +1,7 @@
 """torch.npu."""
 
 import contextlib
+import ctypes
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any, Union
@@ -56,7 +57,9 @@ def _is_in_bad_fork() -> bool:
 
 
 def device_count() -> int:
-    return int(torch.accelerator.device_count())
+    count = ctypes.c_uint32()
+    _bridge.runtime.aclrtGetDeviceCount(ctypes.byref(count))
+    return count.value
 
 
 def current_device() -> int:

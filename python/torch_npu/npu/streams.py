@@ -23,9 +23,9 @@ class Stream(torch.Stream):  # type: ignore[misc]
         return int(self.stream_id)
 
 
-class Event(torch.Event):  # type: ignore[misc]
-    def __new__(cls, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> Any:
-        return super().__new__(cls, "npu", enable_timing=enable_timing)
+def Event(enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> Any:
+    """Not a subclass, whose instances elapsed_time would refuse."""
+    return torch.Event("npu", enable_timing=enable_timing)
 
 
 def _with_id(stream_id: int, device: Any) -> Stream:
