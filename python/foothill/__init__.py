@@ -16,7 +16,20 @@ from foothill.results import (
 )
 
 __all__ = [
-    *["build", "fuse", "profile", "run", "test", "toolkit_root"],
-    *["Advice", "Failure", "Finding", "OperatorTest", "Profile", "Run", "TestReport"],
-    *["Error", "OperatorError", "UsageError"],
+    "build",
+    "fuse",
+    "profile",
+    "run",
+    "test",
+    "toolkit_root",
+    "Advice",
+    "Failure",
+    "Finding",
+    "OperatorTest",
+    "Profile",
+    "Run",
+    "TestReport",
+    "Error",
+    "OperatorError",
+    "UsageError",
 ]

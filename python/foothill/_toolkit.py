@@ -1,4 +1,4 @@
-"""Finds the toolkit. A wheel cannot hold links, so it carries the toolkit as an archive that is unpacked on first use."""
+"""Finds the toolkit. A wheel cannot hold links, so it carries an archive that is unpacked on first use."""
 
 import os
 import subprocess

@@ -44,7 +44,9 @@ def test_more_data_is_predicted_to_take_longer(project):
 
 
 def test_a_fused_operator_runs(tmp_path):
-    folder = foothill.fuse("y = x * x + alpha", "Shift", tmp_path / "op", types="fp32", attr={"alpha": 0.5}, no_test=True)
+    folder = foothill.fuse(
+        "y = x * x + alpha", "Shift", tmp_path / "op", types="fp32", attr={"alpha": 0.5}, no_test=True
+    )
     x = np.arange(5, dtype=np.float32)
     np.testing.assert_array_equal(foothill.run(folder, {"x": x}, attr={"alpha": 2})["y"], x * x + 2)
 

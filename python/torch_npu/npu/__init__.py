@@ -22,9 +22,20 @@ from torch_npu.npu.memory import (
 from torch_npu.npu.streams import Event, Stream, current_stream, default_stream, set_stream, stream
 
 __all__ = [
-    *["Event", "Stream", "current_stream", "default_stream", "set_stream", "stream"],
-    *["empty_cache", "max_memory_allocated", "max_memory_reserved", "mem_get_info", "memory_allocated"],
-    *["memory_reserved", "memory_stats", "reset_peak_memory_stats"],
+    "Event",
+    "Stream",
+    "current_stream",
+    "default_stream",
+    "set_stream",
+    "stream",
+    "empty_cache",
+    "max_memory_allocated",
+    "max_memory_reserved",
+    "mem_get_info",
+    "memory_allocated",
+    "memory_reserved",
+    "memory_stats",
+    "reset_peak_memory_stats",
 ]
 
 Device = Union[torch.device, str, int, None]

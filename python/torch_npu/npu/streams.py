@@ -28,16 +28,16 @@ def Event(enable_timing: bool = False, blocking: bool = False, interprocess: boo
     return torch.Event("npu", enable_timing=enable_timing)
 
 
-def _with_id(stream_id: int, device: Any) -> Stream:
+def _with_id(stream_id: int, device: Any) -> Any:
     current = torch.accelerator.current_stream(_device(device).index)
     return Stream(stream_id=stream_id, device_index=current.device_index, device_type=current.device_type)
 
 
-def current_stream(device: Any = None) -> Stream:
+def current_stream(device: Any = None) -> Any:
     return _with_id(torch.accelerator.current_stream(_device(device).index).stream_id, device)
 
 
-def default_stream(device: Any = None) -> Stream:
+def default_stream(device: Any = None) -> Any:
     return _with_id(0, device)
 
 
