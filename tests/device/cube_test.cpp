@@ -177,6 +177,21 @@ TEST_F(Cube, LoadsAFeatureMapAsAConvolutionsMatrix) {
     EXPECT_EQ(numbers_at(c, kM * kN), (unfolded * b).values);
 }
 
+TEST_F(Cube, AnOlderChipsVectorUnitTakesTheSums) {
+    launch.chip = &foothill::chip::find_chip("Ascend310P3");
+    launch.mix = {0, 1};
+    std::vector<float> sums_in_ub;
+    run_product<half>([&](TPipe& pipe, const auto& factors, const auto& sums) {
+        const auto in_ub = local<float>(pipe, kM * kN);
+        Mmad(sums, factors.a, factors.b, kWhole);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(in_ub, sums, DataCopyParams{1, kM * kN / 256, 0, 0}, {BlockMode::BLOCK_MODE_MATRIX});
+        sums_in_ub = values_of(in_ub);
+    });
+    expect_clean();
+    EXPECT_EQ(sums_in_ub, product.in_columns(16).as<float>());
+}
+
 TEST_F(Cube, AUnitFlagStandsForTheFlagBeforeFixpipe) {
     auto* c = global<float>("c", kM * kN, Role::Other);
     const auto run_with = [&](uint8_t of_mmad, uint8_t of_fixpipe) {
