@@ -57,7 +57,8 @@ TEST_F(CubeTime, FollowsTheDocumentedProductsInACycle) {
     launch.mix = {1, 0};
     const auto depth_in_cycle = [&](void (*call)(std::uint16_t)) {
         constexpr double kFractalsOfResult = 16;
-        return 64 * kFractalsOfResult / (cycles(Unit::Cube, [&] { call(128); }) - cycles(Unit::Cube, [&] { call(64); }));
+        return 64 * kFractalsOfResult /
+               (cycles(Unit::Cube, [&] { call(128); }) - cycles(Unit::Cube, [&] { call(64); }));
     };
     EXPECT_NEAR(depth_in_cycle(multiply<half>), 16, 0.01);
     EXPECT_NEAR(depth_in_cycle(multiply<std::int8_t>), 32, 0.01);

@@ -217,7 +217,8 @@ void register_fallback() {
     register_own_kernels(*aten);
     // A copy resolves these flags itself. PyTorch would do it by copying, without end.
     for (const c10::DispatchKey flag : {c10::DispatchKey::Conjugate, c10::DispatchKey::Negative})
-        (new torch::Library(torch::Library::IMPL, "aten", flag, __FILE__, __LINE__))->impl("_copy_from", torch::CppFunction::makeFallthrough());
+        (new torch::Library(torch::Library::IMPL, "aten", flag, __FILE__, __LINE__))
+            ->impl("_copy_from", torch::CppFunction::makeFallthrough());
     for (const c10::OperatorName& name : c10::Dispatcher::singleton().getAllOpNames()) {
         const std::optional<c10::OperatorHandle> op = c10::Dispatcher::singleton().findSchema(name);
         if (op && name.getNamespace() == "aten" && has_generic_kernel_too(*op))
