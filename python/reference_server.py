@@ -174,8 +174,10 @@ def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> L
     has_reals = any(tensor["type"] in REALS for each in request["inputs"] for tensor in each["tensors"])
     perturbed = [call(function, request, arrays, perturb) for _ in range(PERTURBATIONS)] if has_reals else [values]
     native = []
+    magnitudes = values
     if request["may_overflow"] and has_reals:
         try:
+            magnitudes = call(function, request, arrays, lambda array, _: np.abs(array.astype(np.float64)))
             native.append(call(function, request, arrays, lambda array, _: array.copy()))
         except (TypeError, ValueError, RuntimeError):
             native = []  # Some libraries have no half precision.
@@ -186,6 +188,11 @@ def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> L
         error = bound(
             value, type_name, [each[index][member] for each in perturbed], [each[index][member] for each in native]
         )
+        magnitude = np.abs(magnitudes[index][member])
+        if type_name in REALS and magnitude.shape == value.shape:
+            # Terms that cancel here may overflow first when they are summed in another order.
+            overflows = np.isfinite(value) & np.isfinite(magnitude) & (magnitude > REALS[type_name][2])
+            error = np.where(overflows, np.inf, error)
         return np.stack([value if type_name in REALS else np.trunc(value), error], axis=-1)
 
     return [[estimates(index, member) for member in range(len(members))] for index, members in enumerate(values)]

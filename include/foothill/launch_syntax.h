@@ -9,6 +9,10 @@
 #include "foothill/launch_arguments.h"
 #include "foothill/system_abi.h"
 
+#ifdef FOOTHILL_WATCHES_POINTERS
+#include "foothill/kernel/raw_access.h"
+#endif
+
 #define FOOTHILL_LAUNCH_SYNTAX
 
 extern "C" __attribute__((visibility("default"))) const foothill::abi::DirectKernel* foothill_direct_kernels;

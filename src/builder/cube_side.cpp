@@ -18,7 +18,8 @@ bool needs_cube_side(const KernelRecipe& recipe, const std::vector<std::string>&
         return std::ranges::any_of(parts, [&](std::string_view part) { return contains(code, part); });
     };
     return mentions({"ASCEND_IS_", "g_coreType", "__DAV_", "EngineType"}) &&
-           mentions({"Mmad", "MatmulType", "LoadData", "Fixpipe", "MIX_AIC", "AIC_ONLY", "__mix__", "__cube__"});
+           mentions({"Mmad", "MatmulType", "LoadData", "Fixpipe", "MIX_AIC", "AIC_ONLY", "__mix__", "__cube__",
+                     "SetKernelMode"});
 }
 
 }  // namespace foothill::builder

@@ -96,7 +96,7 @@ TEST_F(DirectLaunch, TheCpuModeOfBishengTakesTheDebuggersCalls) {
             ICPU_RUN_KF(add<8>, 1, byte);
             return *byte;
         })");
-    exits(87, "bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu; ./a.out");
+    EXPECT_EQ(exits(87, "bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu; ./a.out"), "");
 }
 
 TEST_F(DirectLaunch, EachKindOfCoreRunsItsOwnSideOfAMixedKernel) {
