@@ -64,8 +64,10 @@ void respell_aicore(const Code& code, std::vector<Edit>& edits) {
 std::vector<std::string> mark_definitions() {
     // noderef is the one attribute of a type that changes nothing: once is __gm__, and twice __ubuf__. The empty
     // attributes around it keep Clang from printing the name of some enclosing macro in its place.
-    return {R"(-D__global__=__attribute__((annotate("global"))))",
-            R"(-D__aicore__=__attribute__((annotate("aicore"))))", R"(-D__host__=__attribute__((annotate("host"))))",
+    return {"-D__kfc_workspace__=",
+            R"(-D__global__=__attribute__((annotate("global"))))",
+            R"(-D__aicore__=__attribute__((annotate("aicore"))))",
+            R"(-D__host__=__attribute__((annotate("host"))))",
             "-D__gm__=__attribute__(()) __attribute__((noderef)) __attribute__(())",
             "-D__ubuf__=__attribute__(()) __attribute__((noderef, noderef)) __attribute__(())"};
 }
