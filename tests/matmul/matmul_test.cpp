@@ -186,10 +186,10 @@ TEST_F(MatmulApi, TakesAFactorFromUbAndGivesBaseBlocksToUb) {
 }
 
 TEST_F(MatmulApi, DequantisesByColumn) {
-    std::vector<std::uint64_t> scales;
+    std::vector<std::uint64_t> scales(40);
     PlainMatrix expected = a * b;
     for (int column = 0; column < 40; ++column)
-        scales.push_back(std::bit_cast<std::uint32_t>(column % 2 == 0 ? 0.5F : 2.0F));
+        scales[column] = std::bit_cast<std::uint32_t>(column % 2 == 0 ? 0.5F : 2.0F);
     for (std::size_t index = 0; index < expected.values.size(); ++index)
         expected.values[index] *= index % 2 == 0 ? 0.5 : 2;
     std::uint64_t* by_column = input("scales", scales);

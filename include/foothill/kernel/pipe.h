@@ -48,6 +48,15 @@ constexpr abi::Route filling_route(AscendC::TPosition source, AscendC::TPosition
 
 }  // namespace foothill::kernel
 
+namespace foothill::kernel {
+
+/// One for each abi::Memory.
+inline constexpr AscendC::TPosition kPositionsInMemories[] = {
+    AscendC::TPosition::GM, AscendC::TPosition::VECCALC, AscendC::TPosition::A1, AscendC::TPosition::A2,
+    AscendC::TPosition::B2, AscendC::TPosition::CO1,     AscendC::TPosition::C2, AscendC::TPosition::C2PIPE2GM};
+
+}  // namespace foothill::kernel
+
 namespace AscendC {
 
 /// Hints for the device's library, which change no result.
@@ -297,8 +306,7 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 template <Hardware hard = Hardware::UB>
 class LocalMemAllocator {
     static_assert(hard != Hardware::GM && hard != Hardware::MAX, "a LocalMemAllocator needs a local memory");
-    static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+    static constexpr TPosition kPosition = foothill::kernel::kPositionsInMemories[static_cast<int>(hard)];
 
 public:
     FOOTHILL_API uint32_t GetCurAddr() const { return address; }
@@ -313,7 +321,7 @@ public:
     }
     template <typename DataType>
     FOOTHILL_API LocalTensor<DataType> Alloc(uint32_t tileSize) {
-        return Alloc<kPositions[static_cast<int>(hard)], DataType>(tileSize);
+        return Alloc<kPosition, DataType>(tileSize);
     }
     template <TPosition pos, typename DataType, uint32_t tileSize>
     FOOTHILL_API LocalTensor<DataType> Alloc() {
