@@ -54,8 +54,10 @@ void compare_products(const InstalledOperator& op, const OpenBlas& blas, DType t
     const Operands operands(type, {kSide, kSide});
     operands.fill();
     const Operands floats(DType::Float, {kSide, kSide});
-    simd::convert(floats.x.data, DType::Float, operands.x.data, type, Rounding::None, floats.x.elements);
-    simd::convert(floats.y.data, DType::Float, operands.y.data, type, Rounding::None, floats.y.elements);
+    for (std::int64_t index = 0; index < floats.x.elements; ++index) {
+        simd::store_element(DType::Float, floats.x.data, index, simd::load_element(type, operands.x.data, index));
+        simd::store_element(DType::Float, floats.y.data, index, simd::load_element(type, operands.y.data, index));
+    }
     const auto data = [](const DeviceTensor& tensor) { return static_cast<float*>(tensor.data); };
     const std::vector<double> times = best_times(
         15, {[&] { op.call(operands); }, [&] { blas.multiply(data(floats.x), data(floats.y), data(floats.z)); }});

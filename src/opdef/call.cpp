@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include "device/launch.h"
 #include "device/memory.h"
@@ -25,6 +26,8 @@ thread_local const chip::Chip* tiled_chip = nullptr;
 
 host::Ports to_ports(const std::vector<std::vector<TensorInfo>>& declared) {
     host::Ports ports;
+    ports.declared.reserve(declared.size());
+    ports.tensors.reserve(declared.size());
     for (const std::vector<TensorInfo>& tensors : declared) {
         ports.declared.emplace_back(ports.tensors.size(), tensors.size());
         for (const TensorInfo& tensor : tensors) {
@@ -144,7 +147,10 @@ const chip::Chip* chip_being_tiled() { return tiled_chip; }
 
 Tiling run_tiling(const Definition& definition, const chip::Chip& chip, const Call& call) {
     HostNode host(definition, call);
-    std::vector<std::uint8_t> buffer(kTilingCapacity, device::kGarbage);
+    // Filling all of it takes as long as a small kernel, so only what the last call used is filled again.
+    thread_local std::vector<std::uint8_t> buffer(kTilingCapacity);
+    thread_local std::size_t used = kTilingCapacity;
+    std::fill_n(buffer.begin(), std::exchange(used, kTilingCapacity), device::kGarbage);
     gert::TilingData data(buffer.data(), buffer.size());
     std::array<std::size_t, kMostWorkspaces> workspaces{};
     gert::ContinuousVector workspace_list(workspaces.data(), 0, workspaces.size());
@@ -171,6 +177,8 @@ Tiling run_tiling(const Definition& definition, const chip::Chip& chip, const Ca
         tiling.fail(FindingKind::TilingContractMismatch,
                     fmt::format("sets {} bytes of tiling data, over the capacity of {},", size, buffer.size()));
     }
+    constexpr std::size_t kSlack = 1024;
+    used = std::min(size + kSlack, kTilingCapacity);
     if (context.GetBlockDim() == 0 || context.GetBlockDim() > device::kMostBlocks) {
         tiling.fail(FindingKind::DegenerateTiling, fmt::format("asks for {} blocks, where SetBlockDim needs 1 to {},",
                                                                context.GetBlockDim(), device::kMostBlocks));

@@ -46,10 +46,6 @@ constexpr abi::Route filling_route(AscendC::TPosition source, AscendC::TPosition
                  destination == TPosition::GM || destination == TPosition::VECOUT ? Pipe::Mte3 : Pipe::Vector);
 }
 
-}  // namespace foothill::kernel
-
-namespace foothill::kernel {
-
 /// One for each abi::Memory.
 inline constexpr AscendC::TPosition kPositionsInMemories[] = {
     AscendC::TPosition::GM, AscendC::TPosition::VECCALC, AscendC::TPosition::A1, AscendC::TPosition::A2,
