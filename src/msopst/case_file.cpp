@@ -134,7 +134,8 @@ StCase common_part(const Json& entry, const fs::path& folder) {
     if (!entry.contains("op") || !entry.contains("input_desc")) throw UsageError("it needs 'op' and 'input_desc'");
     StCase common{.op = entry["op"]};
     common.entry_name = entry.value("case_name", "Test_" + common.op);
-    if (contains(common.entry_name, "/")) throw UsageError("case_name names files, so it cannot have '/'");
+    if (std::ranges::any_of(common.entry_name, [](unsigned char each) { return each == '/' || each < ' '; }))
+        throw UsageError("case_name names files, so it cannot have '/' or a control character");
     const std::string expect = entry.value("expect", "success");
     if (expect != "success" && expect != "failed") throw UsageError("'expect' is success or failed, not '{}'", expect);
     common.expects_failure = expect == "failed";

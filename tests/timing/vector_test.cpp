@@ -85,7 +85,7 @@ TEST_F(VectorTime, LetsTheScalarUnitWaitOnlyForWhatItReads) {
             for (int index = 0; index < 200; ++index) at(address).GetValue(index);
         });
     };
-    EXPECT_NEAR((read_after_exp(0x10000) - read_after_exp(0x28000)) * 1800, 32768 / 32, 50);
+    EXPECT_NEAR((read_after_exp(0x10000) - read_after_exp(0x28000)) * 1800, 32768.0 / 32, 50);
 }
 
 TEST_F(VectorTime, AnswersGetSystemCycleWithThePredictedTime) {

@@ -62,6 +62,9 @@ TEST_F(Msopst, CreatesAndRunsCases) {
     fixed["input_desc"][1]["value"] = {1, 2, 3};
     run(2, fixed);
     EXPECT_THAT(printed, HasSubstr("'value' has 3 numbers, but the shape is 2"));
+    fixed["case_name"] = std::string("Cut") + '\0';
+    run(2, fixed);
+    EXPECT_THAT(printed, HasSubstr("cannot have '/' or a control character"));
 
     const Json brief =
         Json::parse(R"({"case_name": "Speed_SquareDiff_1", "shape": [100, 100], "type": "float", "format": "ND",
