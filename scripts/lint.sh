@@ -37,7 +37,8 @@ tidy() {
     examples/* | ops/* | bench/*/op_host/* | tests/fixtures/* | cmake/* | bench/*/op_host/*) how=(-- -std=c++17 "${flags[@]}") ;;
     esac
     local inputs stamp
-    inputs=$(g++ -std=c++20 -MM -MG "${flags[@]}" "$file" | tr -d '\\' | cut -d: -f2-)
+    inputs=$(g++ -std=c++20 -MM -MG "${flags[@]}" -Ibench -Ipython/torch_npu/include -Iexamples/square_diff/op_kernel \
+        "$file" | tr -d '\\' | cut -d: -f2-)
     stamp=build/lint/passed/$({ clang-tidy --version; cat .clang-tidy scripts/lint.sh $inputs; } | sha256sum | cut -c1-32)
     [[ ! -e $stamp ]] || return 0
     local output

@@ -48,8 +48,9 @@ TEST_F(Tutorial, TranslationsHaveTheSameCommands) {
 
 TEST_F(Tutorial, TheLibraryPassesOnBothChipsWithNoFinding) {
     succeeds(R"(cp -r "$SOURCE/ops" .)");
+    const std::string test_on = kWithPython + "foothill test ops/* --json result.json --report findings.json --soc ";
     for (const std::string chip : {"Ascend910B1", "Ascend310B1"}) {
-        succeeds(kWithPython + "foothill test ops/* --json result.json --report findings.json --soc " + chip);
+        succeeds(test_on + chip);
         EXPECT_THAT(foothill::read_json(home / "result.json").at("operators"),
                     SizeIs(foothill::list_folder(home / "ops").size()));
         for (const auto& finding : foothill::read_json(home / "findings.json").at("findings"))
