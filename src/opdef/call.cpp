@@ -6,7 +6,6 @@
 #include <map>
 #include <memory>
 #include <numeric>
-#include <utility>
 
 #include "device/launch.h"
 #include "device/memory.h"
@@ -147,10 +146,7 @@ const chip::Chip* chip_being_tiled() { return tiled_chip; }
 
 Tiling run_tiling(const Definition& definition, const chip::Chip& chip, const Call& call) {
     HostNode host(definition, call);
-    // Filling all of it takes as long as a small kernel, so only what the last call used is filled again.
-    thread_local std::vector<std::uint8_t> buffer(kTilingCapacity);
-    thread_local std::size_t used = kTilingCapacity;
-    std::fill_n(buffer.begin(), std::exchange(used, kTilingCapacity), device::kGarbage);
+    std::vector<std::uint8_t> buffer(kTilingCapacity, device::kGarbage);
     gert::TilingData data(buffer.data(), buffer.size());
     std::array<std::size_t, kMostWorkspaces> workspaces{};
     gert::ContinuousVector workspace_list(workspaces.data(), 0, workspaces.size());
@@ -177,8 +173,6 @@ Tiling run_tiling(const Definition& definition, const chip::Chip& chip, const Ca
         tiling.fail(FindingKind::TilingContractMismatch,
                     fmt::format("sets {} bytes of tiling data, over the capacity of {},", size, buffer.size()));
     }
-    constexpr std::size_t kSlack = 1024;
-    used = std::min(size + kSlack, kTilingCapacity);
     if (context.GetBlockDim() == 0 || context.GetBlockDim() > device::kMostBlocks) {
         tiling.fail(FindingKind::DegenerateTiling, fmt::format("asks for {} blocks, where SetBlockDim needs 1 to {},",
                                                                context.GetBlockDim(), device::kMostBlocks));
