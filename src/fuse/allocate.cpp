@@ -35,14 +35,6 @@ private:
     std::vector<bool> tiles_;
 };
 
-std::map<RegisterId, std::size_t> last_reads(const Code& code) {
-    std::map<RegisterId, std::size_t> last;
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        for (const RegisterId source : code[at].sources) last[source] = at;
-    }
-    return last;
-}
-
 /// Gives each chain of steps that work in place one register. A chain that ends in an output runs in the output's.
 void join_chains(Program& program, Code& code) {
     const std::map<RegisterId, std::size_t> last = last_reads(code);
@@ -58,8 +50,8 @@ void join_chains(Program& program, Code& code) {
         const Register result = program.registers[instruction.result];
         const auto overwritten = std::ranges::find_if(instruction.sources, [&](RegisterId id) {
             const Register& source = program.registers[id];
-            return source.home == Register::Home::Temporary && last.at(id) == at && source.type == result.type &&
-                   source.level == result.level;
+            return last.at(id) == at && may_overwrite(result, source) &&
+                   (instruction.accumulates || source.is_shifted == result.is_shifted);
         });
         if (overwritten != instruction.sources.end()) renamed[*overwritten] = instruction.result;
         for (RegisterId& source : instruction.sources) source = rename(source);

@@ -25,8 +25,8 @@ Program run_passes(const Interface& interface, std::size_t combination, const Pa
     };
     if (interface.reduces()) run("stage", stage);
     run("combine", combine);
-    run("allocate", allocate);
     run("separate_banks", separate_banks);
+    run("allocate", allocate);
     return program;
 }
 

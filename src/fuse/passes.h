@@ -28,10 +28,10 @@ void stage(Program& program);
 /// Joins neighbouring steps that have a compound instruction.
 void combine(Program& program);
 
-/// Lets results overwrite operands that are no longer needed, and gives the rest slots by their lifetimes.
-void allocate(Program& program);
-
 /// Shifts tiles so that as few operands as it can manage meet in a bank of UB.
 void separate_banks(Program& program);
+
+/// Lets results overwrite operands that are no longer needed, and gives the rest slots by their lifetimes.
+void allocate(Program& program);
 
 }  // namespace foothill::fuse

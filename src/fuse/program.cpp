@@ -12,7 +12,7 @@ std::string describe_register(const Program& program, RegisterId id) {
     const char* shift = own.is_shifted ? "+256" : "";
     if (own.home == Register::Home::Input) return fmt::format("in{}{}", own.index, shift);
     if (own.home == Register::Home::Output) return fmt::format("out{}{}", own.index, shift);
-    if (program.tiles + program.masks + program.row_values == 0) return fmt::format("%{}", id);
+    if (program.tiles + program.masks + program.row_values == 0) return fmt::format("%{}{}", id, shift);
     return fmt::format("{}{}{}",
                        own.type == kMask         ? "mask"
                        : own.level == Level::Row ? "row"
@@ -57,6 +57,18 @@ std::set<std::size_t> Program::inputs_of(const Code& code) const {
         }
     }
     return inputs;
+}
+
+std::map<RegisterId, std::size_t> last_reads(const Code& code) {
+    std::map<RegisterId, std::size_t> last;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        for (const RegisterId source : code[at].sources) last[source] = at;
+    }
+    return last;
+}
+
+bool may_overwrite(const Register& result, const Register& source) {
+    return source.home == Register::Home::Temporary && source.type == result.type && source.level == result.level;
 }
 
 std::string call_name(Api api) {

@@ -1,6 +1,7 @@
 // The compiler's second form: calls of the kernel API on registers, which are tensors in UB.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "foothill/api_support.h"
@@ -83,6 +84,11 @@ struct Program {
     void for_each_routine(const std::function<void(const std::string&, Code&)>& visit);
     [[nodiscard]] std::set<std::size_t> inputs_of(const Code& code) const;
 };
+
+/// The position of the last instruction that reads each register.
+std::map<RegisterId, std::size_t> last_reads(const Code& code);
+/// Whether an instruction can work in place, if nothing reads the source afterwards.
+bool may_overwrite(const Register& result, const Register& source);
 
 /// Without the form, as in "Select" for Select_Scalar.
 std::string call_name(Api api);

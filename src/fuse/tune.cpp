@@ -71,7 +71,7 @@ Tuning best_tuning(const Predictor& predictor, std::size_t combination, const st
     constexpr std::uint64_t kSteadyElements = std::uint64_t{1} << 23;
     constexpr std::uint64_t kElementsBeyondL2 = std::uint64_t{1} << 27;
     const std::vector<Knob> sizes{{&Tuning::core_cost, {16, 32, 64, 128, 192, 256, 384, 512, 1024}},
-                                  {&Tuning::tile_cost, {512, 1024, 2048, 4096}},
+                                  {&Tuning::tile_cost, {128, 256, 512, 1024, 2048, 4096}},
                                   {&Tuning::largest_tile, {4096, 8192, 16384}},
                                   {&Tuning::buffers, {1, 2, 3}}};
     Search search(predictor, combination);

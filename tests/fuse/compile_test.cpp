@@ -140,7 +140,7 @@ TEST(FuseCompiler, ShowsEachPass) {
                 passes.emplace_back(pass);
                 EXPECT_THAT(listing, HasSubstr("x - mean(x)"));
             });
-    EXPECT_EQ(join(passes, " "), "translate simplify expand legalise select stage combine allocate separate_banks");
+    EXPECT_EQ(join(passes, " "), "translate simplify expand legalise select stage combine separate_banks allocate");
 }
 
 TEST(FuseCompiler, GivesOutputsTheFormulasTypes) {
