@@ -37,6 +37,9 @@ bench: developer
 ifeq ($(filter-out pytorch,$(ONLY)),)
 	@bash -c 'source build/toolkit/set_env.sh && build/python/bin/python bench/from_pytorch.py'
 endif
+ifeq ($(ONLY),onnx_nodes)
+	@bash -c 'source build/toolkit/set_env.sh && build/python/bin/python -B tests/python/graphs/onnx_node_tests.py'
+endif
 
 lint: developer
 	@bash scripts/setup.sh lint

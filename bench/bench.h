@@ -29,6 +29,8 @@ void bench_matmul(const fs::path& scratch);
 void bench_edit_loop(const fs::path& scratch);
 void bench_sweep(const fs::path& scratch);
 
+void bench_planning();
+
 /// These are predictions, and time nothing.
 void bench_fusion(const chip::Chip& chip);
 

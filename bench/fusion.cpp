@@ -37,7 +37,7 @@ const Generated& generate(const std::string& formula, DType type, const chip::Ch
 
 /// A project in the repository, all of whose inputs get one type and shape.
 double predict_project(const std::string& folder, const chip::Chip& chip, DType type, const formula::Shape& shape) {
-    const runtime::Settings before = runtime::settings();
+    const runtime::KeptSettings kept;
     runtime::settings() = {.chip = &chip, .level = check::Level::Fast, .dry = true};
     project::Description description = project::describe_project(fs::path(FOOTHILL_EXAMPLES) / ".." / folder);
     description.compute_units = {std::string(chip.family->name)};
@@ -46,9 +46,7 @@ double predict_project(const std::string& folder, const chip::Chip& chip, DType 
     testing::Request request;
     for (const opdef::Parameter& input : op->signature.inputs)
         request.inputs.push_back({input.name, testing::array_for_dry_run(type, shape, 0)});
-    const double time = testing::predict_dry(op, std::move(request)).task_duration;
-    runtime::settings() = before;
-    return time;
+    return testing::predict_dry(op, std::move(request)).task_duration;
 }
 
 void print_prediction(const std::string& name, DType type, const formula::Shape& shape, double ours, double reference,

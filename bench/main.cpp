@@ -67,6 +67,7 @@ int main(int argc, char** argv) try {
     if (only.empty() || only == "sweep") bench::bench_sweep(scratch.path() / "sweep");
     if (only.empty() || only == "profiling") bench::bench_profiling(scratch.path() / "profiling");
     if (only.empty() || only == "calibration") bench::bench_calibration(scratch.path() / "calibration");
+    if (only.empty() || only == "planning") bench::bench_planning();
     if (only.empty() || only == "fusion") bench::bench_fusion(chip::find_chip(argc > 2 ? argv[2] : "Ascend910B1"));
     // These take minutes or more, so they run only by name.
     if (only == "random_formulas") {

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT "${release_source}"
     VERBATIM)
 
 batch_sources(hot_sources 9 device high_level matmul check formula timing)
-batch_sources(cold_sources 12 support chip profile opdef builder runtime project testing msopst fuse)
+batch_sources(cold_sources 12 support chip profile opdef builder runtime project testing msopst fuse single_op graph)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 # Highway includes these again for each instruction set, so they cannot share a batch.
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
@@ -23,10 +23,15 @@ target_link_libraries(foothill
             ${CMAKE_DL_LIBS} rt)
 set_target_properties(foothill PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${FOOTHILL_TOOLKIT}/lib64")
 
+# PyTorch brings its own protobuf and ONNX, which must not meet ours in one process, so this stays out of the library.
+add_library(foothill_onnx STATIC onnx_file/read_model.cpp)
+target_compile_options(foothill_onnx PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(foothill_onnx PRIVATE foothill onnx_proto)
+
 batch_sources(cli_sources 32 cli)
 add_executable(foothill_cli ${cli_sources})
 target_compile_options(foothill_cli PRIVATE -O0)
-target_link_libraries(foothill_cli PRIVATE foothill CLI11::CLI11)
+target_link_libraries(foothill_cli PRIVATE foothill foothill_onnx CLI11::CLI11)
 set_target_properties(foothill_cli PROPERTIES
     OUTPUT_NAME foothill
     RUNTIME_OUTPUT_DIRECTORY "${FOOTHILL_TOOLKIT}/bin")

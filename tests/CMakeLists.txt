@@ -15,7 +15,7 @@ function(add_tests name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-add_tests(unit_tests support chip formula simd opdef project runtime testing fuse)
+add_tests(unit_tests support chip formula simd opdef project runtime testing fuse graph single_op)
 add_tests(workflow_tests workflow)
 
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.
@@ -42,8 +42,14 @@ foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS)
 endforeach()
 target_compile_options(catalogue_tests PRIVATE -Wno-unused-but-set-variable)
 
-# One process, so that the bridge is built once. The Python is the one that scripts/setup_python.sh installs.
-add_test(NAME Python WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
-    COMMAND bash -c "source \"$0/toolkit/set_env.sh\" && \"$0/python/bin/python\" -B -m pytest -q -p no:cacheprovider"
-            "${CMAKE_BINARY_DIR}")
-set_tests_properties(Python PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache" COST 1000 TIMEOUT 1500)
+# The Python is the one that scripts/setup_python.sh installs. Tests that share a bridge or a package share a process.
+function(add_python_tests name)
+    list(JOIN ARGN " " files)
+    add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
+        COMMAND bash -c "source \"$0/toolkit/set_env.sh\" && \"$0/python/bin/python\" -B -m pytest -q -p no:cacheprovider ${files}"
+                "${CMAKE_BINARY_DIR}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache" COST 1000 TIMEOUT 1500)
+endfunction()
+
+add_python_tests(Python --ignore=graphs)
+add_python_tests(Graphs graphs)

@@ -4,10 +4,51 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <typeinfo>
 #include <utility>
 
 #include "graph/tensor.h"
+
+namespace foothill {
+namespace host {
+
+struct PluginAttributes;
+
+/// How an attribute of some type is kept: all integers as one type, and so all fractions and all strings.
+template <typename T>
+struct Held {
+    using Whole = typename std::conditional<std::is_same<T, bool>::value, bool, int64_t>::type;
+    using Other = typename std::conditional<std::is_floating_point<T>::value, float, T>::type;
+    using Type = typename std::conditional<std::is_integral<T>::value || std::is_enum<T>::value, Whole, Other>::type;
+    static Type from(const T& value) { return static_cast<Type>(value); }
+    static T back(const Type& held) { return static_cast<T>(held); }
+};
+
+template <typename Letter>
+struct Held<std::basic_string<Letter>> {
+    using Type = ge::AscendString;
+    static Type from(const std::basic_string<Letter>& value) { return value.c_str(); }
+    static std::basic_string<Letter> back(const Type& held) { return held.GetString(); }
+};
+
+template <typename T>
+struct Held<std::vector<T>> {
+    using Type = std::vector<typename Held<T>::Type>;
+    static Type from(const std::vector<T>& values) {
+        Type held;
+        for (const auto& value : values) held.push_back(Held<T>::from(value));
+        return held;
+    }
+    static std::vector<T> back(const Type& held) {
+        std::vector<T> values;
+        for (const auto& value : held) values.push_back(Held<T>::back(value));
+        return values;
+    }
+};
+
+}  // namespace host
+}  // namespace foothill
 
 namespace ge {
 
@@ -35,20 +76,28 @@ public:
 
     template <typename T>
     Operator& SetAttr(const std::string& name, const T& value) {
-        attributes_[name.c_str()] = {&typeid(T), std::make_shared<T>(value)};
+        using Held = foothill::host::Held<T>;
+        attributes_[name.c_str()] = {&typeid(typename Held::Type),
+                                     std::make_shared<typename Held::Type>(Held::from(value))};
         return *this;
+    }
+    template <typename T>
+    Operator& SetAttr(const std::string& name, std::initializer_list<T> values) {
+        return SetAttr(name, std::vector<T>(values));
     }
     Operator& SetAttr(const std::string& name, const char* value) { return SetAttr(name, AscendString(value)); }
 
-    /// Fails unless the attribute was set with this type.
+    /// Fails unless the attribute was set with a type of this kind.
     template <typename T>
     graphStatus GetAttr(const std::string& name, T& value) const {
+        using Held = foothill::host::Held<T>;
         const auto found = attributes_.find(name.c_str());
-        if (found == attributes_.end() || *found->second.first != typeid(T)) return GRAPH_FAILED;
-        return copy(*static_cast<const T*>(found->second.second.get()), value);
+        if (found == attributes_.end() || *found->second.first != typeid(typename Held::Type)) return GRAPH_FAILED;
+        return copy(Held::back(*static_cast<const typename Held::Type*>(found->second.second.get())), value);
     }
 
 private:
+    friend struct foothill::host::PluginAttributes;
     using Ports = std::vector<std::pair<AscendString, TensorDesc>>;
 
     template <typename T>

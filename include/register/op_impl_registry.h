@@ -19,6 +19,8 @@ struct HostFunctions {
     ge::graphStatus (*tiling_parse)(gert::TilingParseContext*) = nullptr;
     /// Makes the structure that tiling_parse fills in.
     std::shared_ptr<void> (*make_compile_info)() = nullptr;
+    /// A bit for each input whose values they read in a graph.
+    uint64_t data_inputs = 0;
 };
 
 /// Takes effect only while Foothill is loading the library.
@@ -58,10 +60,17 @@ public:
         return announce();
     }
 
-    // These concern the graph compiler. Through aclnn, only ValueDepend lets host code read an input.
+    // These hold in graphs and single-op models. Through aclnn, only ValueDepend lets host code read an input.
+    OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> inputs) {
+        for (const int32_t input : inputs) functions_.data_inputs |= uint64_t{1} << (input & 63);
+        return announce();
+    }
+    OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> inputs) {
+        return InputsDataDependency(inputs);
+    }
+
+    // Shapes are always known here before a launch, so there are no ranges to infer.
     OpImplRegisterV2& InferShapeRange(InferShapeRangeKernelFunc /*function*/) { return *this; }
-    OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
-    OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> /*inputs*/) { return *this; }
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) { return *this; }
 
 private:

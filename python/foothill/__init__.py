@@ -1,12 +1,13 @@
 """Builds, runs, tests, profiles and writes Ascend C operators. Each call runs the `foothill` command."""
 
-from foothill._commands import build, fuse, profile, run, test
+from foothill._commands import build, fuse, graph, profile, run, test
 from foothill._toolkit import toolkit_root
 from foothill.results import (
     Advice,
     Error,
     Failure,
     Finding,
+    GraphRun,
     OperatorError,
     OperatorTest,
     Profile,
@@ -18,6 +19,7 @@ from foothill.results import (
 __all__ = [
     "build",
     "fuse",
+    "graph",
     "profile",
     "run",
     "test",
@@ -25,6 +27,7 @@ __all__ = [
     "Advice",
     "Failure",
     "Finding",
+    "GraphRun",
     "OperatorTest",
     "Profile",
     "Run",

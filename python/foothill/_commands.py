@@ -12,7 +12,17 @@ from pathlib import Path
 from typing import Any, Union
 
 from foothill._toolkit import toolkit_root
-from foothill.results import Advice, Finding, OperatorError, OperatorTest, Profile, Run, TestReport, UsageError
+from foothill.results import (
+    Advice,
+    Finding,
+    GraphRun,
+    OperatorError,
+    OperatorTest,
+    Profile,
+    Run,
+    TestReport,
+    UsageError,
+)
 
 Folder = Union[str, "os.PathLike[str]"]
 _OPERATOR_AT_FAULT = 1
@@ -116,3 +126,17 @@ def fuse(formula: str, name: str, project: Folder, **options: Any) -> Path:
     """Writes and tests a project, and returns its folder."""
     _execute(["fuse", f"--name={name}", f"--output={os.path.abspath(project)}", *_options(options), "--", formula])
     return Path(project)
+
+
+def graph(model: Folder, inputs: Mapping[str, Any], **options: Any) -> GraphRun:
+    """Runs an ONNX model. The inputs are as for `run`."""
+    import numpy
+
+    with tempfile.TemporaryDirectory() as scratch:
+        result = Path(scratch) / "graph.json"
+        arguments = [*_input_options(inputs, scratch), f"--out-dir={scratch}/outputs", f"--json={result}"]
+        printed, findings = _execute(["graph", os.path.abspath(model), *arguments, *_options(options)])
+        details = json.loads(result.read_bytes())
+        outputs = {each["name"]: numpy.load(each.pop("file")) for each in details["outputs"] if "file" in each}
+    text = "".join(line.partition(f", written to {scratch}")[0] + "\n" for line in printed.splitlines())
+    return GraphRun(outputs, findings, text, details["predicted_us"], details["peak_bytes"], details)

@@ -58,6 +58,14 @@ class Run:
 
 
 @dataclass(frozen=True)
+class GraphRun(Run):
+    predicted_us: float | None
+    peak_bytes: int
+    details: Json = field(repr=False)
+    """All the fields of the JSON report."""
+
+
+@dataclass(frozen=True)
 class Failure:
     kind: str
     message: str

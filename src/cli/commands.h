@@ -16,6 +16,7 @@ void add_project_commands(CLI::App& foothill);
 void add_profile_command(CLI::App& foothill);
 void add_test_command(CLI::App& foothill);
 void add_fuse_command(CLI::App& foothill);
+void add_graph_commands(CLI::App& foothill);
 void add_test_worker_command(CLI::App& internal);
 void add_internal_commands(CLI::App& foothill);
 void add_cpu_debug_targets_command(CLI::App& internal);
@@ -28,6 +29,7 @@ void define_msopst(CLI::App& app, std::vector<std::string>& arguments);
 void define_msopgen(CLI::App& app);
 void define_npu_smi(CLI::App& app);
 void define_op_build(CLI::App& app);
+void define_atc(CLI::App& app);
 void define_opc(CLI::App& app);
 
 /// msopgen has options of several letters after one dash, which the parser would take for bundles of short ones.

@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
+#include "cli/settings.h"
 #include "fuse/explain.h"
 #include "fuse/fuse.h"
 #include "fuse/tune.h"
@@ -32,9 +33,8 @@ struct FuseCommand {
     bool overwrites = false;
 
     static std::pair<std::string, std::string> name_and_value(const char* option, const std::string& text) {
-        const std::size_t equals = text.find('=');
-        if (equals == std::string::npos || equals == 0) throw UsageError("{} {}: expected NAME=VALUE", option, text);
-        return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+        const auto [name, value] = split_assignment(text, option);
+        return {std::string(trim(name)), std::string(trim(value))};
     }
 
     static DType type_named(const char* option, const std::string& name) {
@@ -109,13 +109,10 @@ void add_fuse_command(CLI::App& foothill) {
     command.add_option("--name", fuse->request.name, "The operator, such as SquareDiff")->required()->type_name("NAME");
     command.add_option("-o,--output", fuse->folder, "The project's folder")->required()->type_name("DIR");
     command.add_option("--types", fuse->types, "Of the inputs; fp16,fp32 by default")->type_name("TYPE,...");
-    const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form,
-                                    const char* help) {
-        command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
-    };
-    add_repeatable("--type", fuse->fixed_types, "NAME=TYPE", "An input that always has this type");
-    add_repeatable("--attr", fuse->attributes, "NAME=VALUE", "Declares an attribute, with its default");
-    add_repeatable("--shape", fuse->shapes, "[NAME=]SHAPE", "The shapes to tune for and explain, such as 8x2048");
+    add_repeatable(command, "--type", fuse->fixed_types, "NAME=TYPE", "An input that always has this type");
+    add_repeatable(command, "--attr", fuse->attributes, "NAME=VALUE", "Declares an attribute, with its default");
+    add_repeatable(command, "--shape", fuse->shapes, "[NAME=]SHAPE",
+                   "The shapes to tune for and explain, such as 8x2048");
     command.add_option("--soc", fuse->chips, "The chips; Ascend910B1 by default (FOOTHILL_SOC)")->type_name("NAME,...");
     command.add_flag("--native-half", fuse->request.native_half, "Keep simple float16 arithmetic in float16");
     command.add_flag("--fast-math", fuse->request.fast_math, "Allow reordering that changes rounding and overflow");

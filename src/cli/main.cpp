@@ -21,7 +21,7 @@ bool is_compiler(const std::string& name) { return name == "bisheng" || name == 
 std::string take_tool_name(std::vector<std::string>& arguments) {
     const auto is_tool = [](const std::string& name) {
         return name == "msopgen" || name == "msopst" || name == "msprof" || name == "mssanitizer" ||
-               name == "npu-smi" || name == "op_build" || name == "opc" || is_compiler(name);
+               name == "npu-smi" || name == "op_build" || name == "opc" || name == "atc" || is_compiler(name);
     };
     std::string name = to_lower(fs::path(arguments.front()).filename().string());
     arguments.erase(arguments.begin());
@@ -48,6 +48,8 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         define_npu_smi(app);
     } else if (tool == "op_build") {
         define_op_build(app);
+    } else if (tool == "atc") {
+        define_atc(app);
     } else if (tool == "opc") {
         define_opc(app);
     } else {
@@ -56,6 +58,7 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         add_test_command(app);
         add_profile_command(app);
         add_fuse_command(app);
+        add_graph_commands(app);
         add_check_command(app, arguments);
         add_internal_commands(app);
     }

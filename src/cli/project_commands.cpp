@@ -33,22 +33,6 @@ project::Description describe(const fs::path& folder) {
     return description;
 }
 
-std::pair<std::string, std::string> split_assignment(const std::string& text, const char* option) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0) throw UsageError("{} {}: expected NAME=VALUE", option, text);
-    return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
-testing::Array load_input(const std::string& source, std::uint64_t seed) {
-    const std::size_t colon = source.find(':');
-    if (colon == std::string::npos || fs::exists(source) || source.ends_with(".npy")) return testing::read_npy(source);
-    const auto type = chip::parse_type(source.substr(0, colon));
-    const auto shape = testing::parse_shape(source.substr(colon + 1));
-    if (!type || !shape) throw UsageError("'{}' is neither a file nor TYPE:SHAPE, such as fp16:8x2048", source);
-    if (runtime::settings().dry) return testing::array_for_dry_run(*type, *shape, seed);
-    return testing::random_array(*type, *shape, seed);
-}
-
 /// Takes ":TYPE" and ":SHAPE" off the end of FILE[:TYPE][:SHAPE]. TYPE:SHAPE alone leaves no file.
 testing::WantedOutput take_output(const std::string& name, std::string& file) {
     testing::WantedOutput wanted{name};
@@ -68,6 +52,16 @@ testing::WantedOutput take_output(const std::string& name, std::string& file) {
 }
 
 }  // namespace
+
+testing::Array load_input(const std::string& source, std::uint64_t seed) {
+    const std::size_t colon = source.find(':');
+    if (colon == std::string::npos || fs::exists(source) || source.ends_with(".npy")) return testing::read_npy(source);
+    const auto type = chip::parse_type(source.substr(0, colon));
+    const auto shape = testing::parse_shape(source.substr(colon + 1));
+    if (!type || !shape) throw UsageError("'{}' is neither a file nor TYPE:SHAPE, such as fp16:8x2048", source);
+    if (runtime::settings().dry) return testing::array_for_dry_run(*type, *shape, seed);
+    return testing::random_array(*type, *shape, seed);
+}
 
 bool writes_files(const CallOptions& options) {
     return !options.output_folder.empty() || std::ranges::any_of(options.outputs, [](const std::string& text) {
@@ -114,26 +108,26 @@ std::string call_operator(const CallOptions& options) {
     return lines;
 }
 
-CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options) {
-    CLI::App& command = add_command(foothill, name, help, options);
-    const auto add_repeatable = [&](const char* name, std::vector<std::string>& values, const char* form,
-                                    const char* help) {
-        command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
-    };
-    add_repeatable("--in", options.inputs, "NAME=FILE|TYPE:SHAPE",
+void add_call_options(CLI::App& command, CallOptions& options) {
+    add_repeatable(command, "--in", options.inputs, "NAME=FILE|TYPE:SHAPE",
                    "An input: a .npy file, or random data such as fp16:8x2048");
-    add_repeatable("--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
+    add_repeatable(command, "--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
                    "An output's .npy file, with what cannot be inferred");
     command.add_option("--out-dir", options.output_folder, "Write the other outputs there, as NAME.npy")
         ->type_name("DIR");
-    add_repeatable("--attr", options.attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
-    command.add_option("--op", options.op, "The operator, if the project has several")->type_name("NAME");
     command.add_option("--seed", options.seed, "Of random inputs; 0 by default")->type_name("N");
     add_setting(command, "--check", "FOOTHILL_CHECK", "LEVEL", "fast, full (the default) or strict");
     add_setting(command, "--threads", "FOOTHILL_THREADS", "N", "Host threads; by default one for each CPU");
     command.add_flag_callback(
         "--dry", [] { ::setenv("FOOTHILL_DRY", "1", 1); },
         "Check addresses, sizes and ordering without computing (FOOTHILL_DRY)");
+}
+
+CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options) {
+    CLI::App& command = add_command(foothill, name, help, options);
+    add_call_options(command, options);
+    add_repeatable(command, "--attr", options.attributes, "NAME=VALUE", "An attribute; a list is written 1,2,3");
+    command.add_option("--op", options.op, "The operator, if the project has several")->type_name("NAME");
     return command;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "support/files.h"
+#include "testing/array.h"
 
 namespace foothill::cli {
 
@@ -17,6 +18,11 @@ struct CallOptions {
     std::uint64_t seed = 0;
 };
 
+/// From FILE or TYPE:SHAPE.
+testing::Array load_input(const std::string& source, std::uint64_t seed);
+
+/// Those for the inputs, the outputs and the checks.
+void add_call_options(CLI::App& command, CallOptions& options);
 CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options);
 
 bool writes_files(const CallOptions& options);

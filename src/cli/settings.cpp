@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "support/error.h"
+
 namespace foothill::cli {
 
 void add_setting(CLI::App& command, const std::string& option, const char* variable, const char* value_name,
@@ -20,6 +22,17 @@ void add_report_settings(CLI::App& command) {
     add_setting(command, "--suppress", "FOOTHILL_SUPPRESS", "KIND[:FILE[:LINE]]", "Accept these findings; or none");
     command.get_option("--suppress")->multi_option_policy(CLI::MultiOptionPolicy::Join);
     add_setting(command, "--suppress-file", "FOOTHILL_SUPPRESS_FILE", "FILE", "A file of such rules, one to a line");
+}
+
+void add_repeatable(CLI::App& command, const char* option, std::vector<std::string>& values, const char* form,
+                    const char* help) {
+    command.add_option(option, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+std::pair<std::string, std::string> split_assignment(const std::string& text, const char* option) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0) throw UsageError("{} {}: expected NAME=VALUE", option, text);
+    return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
 }  // namespace foothill::cli

@@ -137,6 +137,12 @@ void GlobalMemory::note_written(const void* begin, std::uint64_t bytes) {
     written_.add({static_cast<const std::uint8_t*>(begin), static_cast<const std::uint8_t*>(begin) + bytes});
 }
 
+void GlobalMemory::renew(std::uint8_t* begin, std::uint64_t bytes) {
+    if (is_backed(begin)) std::memset(begin, kGarbage, bytes);
+    const std::lock_guard lock(mutex_);
+    written_.remove({begin, begin + bytes});
+}
+
 std::optional<Interval> GlobalMemory::first_written_within(Interval range) const {
     const std::lock_guard lock(mutex_);
     return written_.first_within(range);

@@ -55,6 +55,8 @@ public:
 
     /// Notes that the host or a kernel gave these bytes values, even ones that look like kGarbage.
     void note_written(const void* begin, std::uint64_t bytes);
+    /// Makes a part of an allocation fresh again, for another tensor.
+    void renew(std::uint8_t* begin, std::uint64_t bytes);
     std::optional<Interval> first_written_within(Interval range) const;
 
     /// False if `begin` is not the start of a live allocation.

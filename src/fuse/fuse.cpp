@@ -6,9 +6,12 @@
 namespace foothill::fuse {
 
 void write_project(const Compiled& compiled, std::vector<Tuning> tunings, const fs::path& folder, bool overwrite) {
-    if (fs::exists(folder) && !fs::is_directory(folder)) throw UsageError("{} is not a folder", folder.string());
     tunings.resize(compiled.programs.size());
-    FileSet files = project_files(compiled, tunings);
+    write_generated(project_files(compiled, tunings), folder, overwrite);
+}
+
+void write_generated(FileSet files, const fs::path& folder, bool overwrite) {
+    if (fs::exists(folder) && !fs::is_directory(folder)) throw UsageError("{} is not a folder", folder.string());
     std::erase_if(files, [&](const auto& file) {
         const fs::path path = folder / file.first;
         if (!fs::exists(fs::symlink_status(path))) return false;

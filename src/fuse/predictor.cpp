@@ -2,41 +2,9 @@
 
 #include "fuse/sources.h"
 #include "runtime/settings.h"
-#include "support/text.h"
-#include "support/toolkit.h"
 #include "testing/trace_once.h"
 
 namespace foothill::fuse {
-namespace {
-
-/// Chooses the chip and turns the checker off, for as long as it lives.
-class PredictionSettings {
-public:
-    explicit PredictionSettings(const chip::Chip* chip) : before_(runtime::settings()) {
-        runtime::settings().chip = chip;
-        runtime::settings().level = check::Level::Fast;
-    }
-    PredictionSettings(const PredictionSettings&) = delete;
-    PredictionSettings& operator=(const PredictionSettings&) = delete;
-    ~PredictionSettings() { runtime::settings() = before_; }
-
-private:
-    runtime::Settings before_;
-};
-
-/// The folder is named by its contents, so that the same request finds its binaries again.
-project::Description tunable_project(const Compiled& compiled) {
-    const FileSet files = operator_files(compiled, {});
-    std::string everything;
-    for (const auto& [name, contents] : files) everything += name + contents;
-    const fs::path folder = cache_root() / "fuse" / content_hash(everything);
-    unpack_once(folder, files);
-    project::Description description = project::describe_project(folder);
-    description.compute_units = {std::string(compiled.interface.request.chips[0]->family->name)};
-    return description;
-}
-
-}  // namespace
 
 std::vector<formula::Shape> node_shapes(const Interface& interface, const Workload& workload) {
     std::vector<formula::Shape> shapes;
@@ -47,8 +15,11 @@ std::vector<formula::Shape> node_shapes(const Interface& interface, const Worklo
     return infer_shapes(interface.formula, shapes);
 }
 
-Predictor::Predictor(const Compiled& compiled) : interface_(compiled.interface), project_(tunable_project(compiled)) {
-    const PredictionSettings settings(interface_.request.chips[0]);
+Predictor::Predictor(const Compiled& compiled)
+    : interface_(compiled.interface),
+      project_(project::describe_files(operator_files(compiled, {}), *interface_.request.chips[0]->family)) {
+    const runtime::KeptSettings kept;
+    runtime::settings().chip = interface_.request.chips[0];
     op_ = project_.make_operator(interface_.definition.name);
 }
 
@@ -69,7 +40,9 @@ opdef::Tiling Predictor::tile(std::size_t combination, const Workload& workload,
 }
 
 profile::Profile Predictor::predict(std::size_t combination, const Workload& workload, const Tuning& tuning) const {
-    const PredictionSettings settings(&op_->chip);
+    const runtime::KeptSettings kept;
+    runtime::settings().chip = &op_->chip;
+    runtime::settings().level = check::Level::Fast;
     runtime::settings().dry = true;
     testing::Request request;
     for (std::size_t index = 0; index < workload.size(); ++index) {

@@ -297,6 +297,7 @@ std::optional<std::string> name_conflict(const Signature& signature) {
 }
 
 void override_functions(host::HostFunctions& functions, const host::HostFunctions& newer) {
+    functions.data_inputs |= newer.data_inputs;
     const auto take = [&](auto member) {
         if (newer.*member != nullptr) functions.*member = newer.*member;
     };

@@ -1,9 +1,6 @@
-// The functions of the graph/ and register/ headers that are not inline.
-#include <cstdio>
-
+// The functions of the graph/ headers that are not inline.
 #include "chip/type_names.h"
 #include "graph/utils/type_utils.h"
-#include "register/register.h"
 
 namespace ge {
 
@@ -33,18 +30,3 @@ AscendString TypeUtils::FormatToAscendString(const Format& format) {
 }
 
 }  // namespace ge
-
-namespace domi {
-namespace {
-
-Status refuse(const char* api) {
-    std::fprintf(stderr, "foothill: error: %s is not supported\n", api);
-    return FAILED;
-}
-
-}  // namespace
-
-Status AutoMappingByOpFn(const ge::Operator& /*source*/, ge::Operator& /*destination*/) { return refuse(__func__); }
-Status AutoMappingFn(const Message* /*source*/, ge::Operator& /*destination*/) { return refuse(__func__); }
-
-}  // namespace domi

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "builder/compiler.h"
+#include "builder/builder.h"
 #include "check/report.h"
 #include "project/presets.h"
 #include "support/error.h"
@@ -157,7 +157,27 @@ Description describe_without_package(const fs::path& folder) {
     return description;
 }
 
+/// Those that the CMake files list, or else the sources in the usual folders.
+std::map<std::string, HostLibrary> plugins_of(const fs::path& folder, const Description& description) {
+    std::map<std::string, HostLibrary> plugins;
+    for (const auto& [part, type] :
+         {std::pair{"tf_plugin", "TF_PLUGIN"}, {"mindspore_plugin", "TF_PLUGIN"}, {"onnx_plugin", "ONNX_PLUGIN"}}) {
+        if (const auto listed = description.libraries.find(type); listed != description.libraries.end()) {
+            plugins[type] = {listed->second.recipe};
+            continue;
+        }
+        for (const fs::path& file : list_folder(folder / "framework" / part)) {
+            if (is_source(file)) plugins[type].recipe.sources.push_back(file.string());
+        }
+    }
+    return plugins;
+}
+
 }  // namespace
+
+builder::Artifact HostLibrary::build() const {
+    return built.empty() ? builder::build_host(recipe) : builder::Artifact{built, builder::host_sources(recipe)};
+}
 
 builder::HostRecipe host_recipe_of(const fs::path& host_folder) {
     builder::HostRecipe recipe{.options = {"-I" + (host_folder.parent_path() / "op_kernel").string()}};
@@ -202,9 +222,20 @@ Description describe_project(const fs::path& given) {
     const std::string configured = (cache_root() / "configured").string();
     std::erase_if(tiling.sources, [&](const std::string& source) { return source.starts_with(configured); });
     if (!tiling.sources.empty()) description.definitions = tiling;
-    description.libraries = {{"TILING", {description.definitions}}};
+    description.libraries = plugins_of(folder, description);
+    description.libraries["TILING"] = {description.definitions};
     description.output_folder = folder / "build_out";
     description.generated_folder = description.output_folder / "autogen";
+    return description;
+}
+
+Description describe_files(const FileSet& files, const chip::Family& family) {
+    std::string everything;
+    for (const auto& [name, contents] : files) everything += name + contents;
+    const fs::path folder = cache_root() / "generated" / content_hash(everything);
+    unpack_once(folder, files);
+    Description description = describe_project(folder);
+    description.compute_units = {std::string(family.name)};
     return description;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "builder/compiler.h"
 #include "builder/recipe.h"
 #include "chip/chip.h"
 #include "support/files.h"
@@ -37,6 +38,8 @@ struct HostLibrary {
     builder::HostRecipe recipe;
     /// Where CMake builds it; empty if it is for us to build.
     fs::path built;
+
+    [[nodiscard]] builder::Artifact build() const;
 };
 
 struct Description {
@@ -50,7 +53,7 @@ struct Description {
     fs::path output_folder;
     /// Where npu_op_code_gen writes.
     fs::path generated_folder;
-    /// By type: TILING, ACLNN, GRAPH, TF_PLUGIN.
+    /// By type: TILING, ACLNN, GRAPH, TF_PLUGIN, ONNX_PLUGIN.
     std::map<std::string, HostLibrary> libraries;
     /// What npu_op_code_gen is given.
     builder::HostRecipe definitions;
@@ -70,5 +73,9 @@ builder::HostRecipe host_recipe_of(const fs::path& host_folder);
 /// Asks CMake about whatever build files the project has, and goes by op_host/ and op_kernel/ for the rest.
 /// Nothing in it is built yet, and the package goes to build_out/.
 Description describe_project(const fs::path& folder);
+
+/// Of an op_host/ and an op_kernel/ for one family. They are kept in the cache under the hash of their contents, so
+/// that the same files find their binaries again.
+Description describe_files(const FileSet& files, const chip::Family& family);
 
 }  // namespace foothill::project

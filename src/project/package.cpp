@@ -75,6 +75,15 @@ void add_extra_files(const Description& description, FileSet& files) {
     }
 }
 
+void add_plugins(const Description& description, FileSet& files) {
+    for (const auto& [type, place] : {std::pair{"TF_PLUGIN", "framework/tensorflow/libcust_tf_parsers.so"},
+                                      std::pair{"ONNX_PLUGIN", "framework/onnx/libcust_onnx_parsers.so"}}) {
+        const auto found = description.libraries.find(type);
+        if (found != description.libraries.end())
+            files[place] = builder::seal(found->second.build(), found->second.recipe);
+    }
+}
+
 VendorTree vendor_tree(const Project& project) {
     const Description& description = project.description;
     VendorTree tree{.files = build_binaries(project),
@@ -91,8 +100,7 @@ VendorTree vendor_tree(const Project& project) {
         files[fmt::format("op_proto/lib/linux/{}/libcust_opsproto_rt2.0.so", cpu_architecture())] =
             read_file(built("GRAPH"));
     }
-    if (!built("TF_PLUGIN").empty())
-        files["framework/tensorflow/libcust_tf_parsers.so"] = read_file(built("TF_PLUGIN"));
+    add_plugins(description, files);
     add_headers(description, "op_api/include", "op_proto/inc", files);
     if (description.with_sources) {
         for (const builder::KernelRecipe& recipe : all_kernels(project)) {

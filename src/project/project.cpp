@@ -20,11 +20,6 @@ const HostLibrary& tiling_library(const Description& description) {
     return found->second;
 }
 
-builder::Artifact host_artifact(const HostLibrary& library) {
-    if (library.built.empty()) return builder::build_host(library.recipe);
-    return {library.built, builder::host_sources(library.recipe)};
-}
-
 /// Units that are not emulated are passed over, unless that leaves none.
 std::vector<const chip::Family*> parse_units(const std::vector<std::string>& units) {
     std::vector<const chip::Family*> families;
@@ -91,7 +86,7 @@ builder::KernelRecipe plain_kernel_recipe(const opdef::Definition& definition, c
 
 Project::Project(Description described)
     : description(std::move(described)),
-      host(host_artifact(tiling_library(description))),
+      host(tiling_library(description).build()),
       definitions(load_definitions(host, tiling_library(description).recipe)) {}
 
 std::vector<const chip::Family*> Project::families_of(const opdef::Definition& definition) const {

@@ -6,7 +6,7 @@
 #include "opdef/attribute_text.h"
 #include "support/cpp_source.h"
 #include "support/error.h"
-#include "support/json.h"
+#include "support/json_node.h"
 #include "support/text.h"
 
 namespace foothill::project {
@@ -23,80 +23,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kTypeGrou
     {"all", "basictype bool string"},
 }};
 
-/// A JSON value that knows its place, for messages.
-class Node {
-public:
-    Node(const Json& value, const fs::path& file, std::string place)
-        : value_(value), file_(file), place_(std::move(place)) {}
-
-    template <typename... Args>
-    [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
-        throw UsageError("{}: {}{}{}", file_.string(), place_, place_.empty() ? "" : ": ",
-                         fmt::format(format, std::forward<Args>(args)...));
-    }
-
-    [[nodiscard]] const Json& value() const { return value_; }
-    [[nodiscard]] Node renamed(std::string place) const { return {value_, file_, std::move(place)}; }
-
-    /// A key that is absent or null gives nothing.
-    [[nodiscard]] std::optional<Node> find(const std::string& key) const {
-        if (!value_.is_object()) refuse("expected an object, found {}", value_.type_name());
-        for (const auto& item : value_.items()) {
-            if (to_lower(trim(item.key())) != key || item.value().is_null()) continue;
-            return Node(item.value(), file_, place_.empty() ? key : fmt::format("{}.{}", place_, key));
-        }
-        return std::nullopt;
-    }
-
-    [[nodiscard]] Node at(const std::string& key) const {
-        if (std::optional<Node> found = find(key)) return *found;
-        refuse("\"{}\" is missing", key);
-    }
-
-    /// A misspelt key would silently lose what it holds. Other keys are for other tools.
-    void refuse_near_misses(const std::vector<std::string>& known) const {
-        if (!value_.is_object()) refuse("expected an object, found {}", value_.type_name());
-        for (const auto& item : value_.items()) {
-            const std::string key = to_lower(trim(item.key()));
-            const std::string hint = std::count(known.begin(), known.end(), key) > 0 ? "" : suggest(key, known);
-            if (!hint.empty()) refuse("unknown key {}{}", string_literal(item.key()), hint);
-        }
-    }
-
-    /// A value that is no list counts as a list of one.
-    [[nodiscard]] std::vector<Node> items() const {
-        if (!value_.is_array()) return {*this};
-        std::vector<Node> nodes;
-        for (const Json& item : value_) nodes.emplace_back(item, file_, fmt::format("{}[{}]", place_, nodes.size()));
-        return nodes;
-    }
-
-    [[nodiscard]] std::vector<Node> items_of(const std::string& key) const {
-        const std::optional<Node> list = find(key);
-        return list ? list->items() : std::vector<Node>{};
-    }
-
-    [[nodiscard]] std::string text() const {
-        if (!value_.is_string()) refuse("expected a string, found {}", value_.type_name());
-        return std::string(trim(value_.get_ref<const std::string&>()));
-    }
-
-    [[nodiscard]] std::string name() const {
-        std::string found = text();
-        if (!is_identifier(found)) {
-            refuse("{} is no valid name: use up to 128 ASCII letters, digits and underscores, and no digit first",
-                   value_.dump(-1, ' ', false, Json::error_handler_t::replace));
-        }
-        return found;
-    }
-
-private:
-    const Json& value_;
-    const fs::path& file_;
-    std::string place_;
-};
-
-void add_types(const Node& node, const std::string& spelling, std::vector<DType>& types) {
+void add_types(const JsonNode& node, const std::string& spelling, std::vector<DType>& types) {
     for (const auto& [group, members] : kTypeGroups) {
         if (to_lower(spelling) != group) continue;
         for (const std::string& member : split(members, " ")) add_types(node, member, types);
@@ -111,8 +38,8 @@ void add_types(const Node& node, const std::string& spelling, std::vector<DType>
     types.push_back(*type);
 }
 
-opdef::Presence read_presence(const Node& owner, bool may_be_dynamic) {
-    const std::optional<Node> node = owner.find("param_type");
+opdef::Presence read_presence(const JsonNode& owner, bool may_be_dynamic) {
+    const std::optional<JsonNode> node = owner.find("param_type");
     const std::string word = node ? to_lower(node->text()) : "";
     if (!node || word == "required" || word.empty()) return opdef::Presence::Required;
     if (word == "optional") return opdef::Presence::Optional;
@@ -120,14 +47,14 @@ opdef::Presence read_presence(const Node& owner, bool may_be_dynamic) {
     node->refuse("'{}' is not one of required, optional{}", node->text(), may_be_dynamic ? " and dynamic" : "");
 }
 
-Parameter read_parameter(const Node& node) {
+Parameter read_parameter(const JsonNode& node) {
     node.refuse_near_misses({"name", "param_type", "format", "type"});
     Parameter parameter{.name = node.at("name").name(), .presence = read_presence(node, true)};
-    for (const Node& item : node.at("type").items()) {
+    for (const JsonNode& item : node.at("type").items()) {
         for (const std::string& spelling : split(item.text(), ",")) add_types(item, spelling, parameter.types);
     }
     if (parameter.types.empty()) node.at("type").refuse("the list is empty");
-    for (const Node& item : node.items_of("format")) {
+    for (const JsonNode& item : node.items_of("format")) {
         for (const std::string& spelling : split(item.text(), ",")) {
             const std::optional<chip::Format> format = chip::parse_format(spelling);
             if (!format) item.refuse("unknown format '{}'; most operators use ND", spelling);
@@ -138,15 +65,15 @@ Parameter read_parameter(const Node& node) {
     return parameter;
 }
 
-opdef::Attribute read_attribute(const Node& node) {
+opdef::Attribute read_attribute(const JsonNode& node) {
     node.refuse_near_misses({"name", "param_type", "type", "default_value"});
-    const Node type_node = node.at("type");
-    const std::vector<Node> spellings = type_node.items();
+    const JsonNode type_node = node.at("type");
+    const std::vector<JsonNode> spellings = type_node.items();
     const auto type = spellings.size() == 1 ? opdef::parse_attribute_type(spellings[0].text()) : std::nullopt;
     if (!type) type_node.refuse("{} is not one of {}", type_node.value().dump(), opdef::attribute_type_names());
 
     opdef::Attribute attribute{node.at("name").name(), *type, read_presence(node, false) == opdef::Presence::Required};
-    if (const std::optional<Node> given = node.find("default_value")) {
+    if (const std::optional<JsonNode> given = node.find("default_value")) {
         const std::string text = given->value().is_string() ? given->value().get<std::string>() : given->value().dump();
         attribute.default_value = opdef::parse_attribute(*type, text);
         if (!attribute.default_value && !text.empty())
@@ -163,7 +90,7 @@ void add_or_override(std::vector<Named>& list, Named item) {
 }
 
 /// Position i of every list is one combination. A list of one goes with all of them.
-void align_lists(const Node& node, opdef::Signature& signature) {
+void align_lists(const JsonNode& node, opdef::Signature& signature) {
     std::size_t length = 1;
     std::string longest;
     const auto for_each_list = [&](const auto& visit) {
@@ -188,10 +115,10 @@ void align_lists(const Node& node, opdef::Signature& signature) {
     });
 }
 
-opdef::Definition read_operator(const Node& unnamed) {
+opdef::Definition read_operator(const JsonNode& unnamed) {
     unnamed.refuse_near_misses({"op", "input_desc", "output_desc", "attr"});
     opdef::Definition definition{.name = unnamed.at("op").name()};
-    const Node node = unnamed.renamed(definition.name);
+    const JsonNode node = unnamed.renamed(definition.name);
     if (is_keyword(definition.name) || is_keyword(snake_case(definition.name))) {
         node.refuse("its class or its kernel would be named '{}', which C++ reserves; add a word, as in {}Custom",
                     snake_case(definition.name), definition.name);
@@ -200,9 +127,10 @@ opdef::Definition read_operator(const Node& unnamed) {
         language->refuse("TBE Python operators are not supported; Foothill runs Ascend C");
     }
     opdef::Signature& signature = definition.signature;
-    for (const Node& item : node.items_of("input_desc")) add_or_override(signature.inputs, read_parameter(item));
-    for (const Node& item : node.at("output_desc").items()) add_or_override(signature.outputs, read_parameter(item));
-    for (const Node& item : node.items_of("attr")) add_or_override(definition.attributes, read_attribute(item));
+    for (const JsonNode& item : node.items_of("input_desc")) add_or_override(signature.inputs, read_parameter(item));
+    for (const JsonNode& item : node.at("output_desc").items())
+        add_or_override(signature.outputs, read_parameter(item));
+    for (const JsonNode& item : node.items_of("attr")) add_or_override(definition.attributes, read_attribute(item));
     if (signature.inputs.empty() && signature.outputs.empty())
         node.at("output_desc").refuse("an operator needs an input or an output");
     if (const auto conflict = opdef::name_conflict(signature)) node.refuse("{}", *conflict);
@@ -214,9 +142,9 @@ opdef::Definition read_operator(const Node& unnamed) {
 
 std::vector<opdef::Definition> read_prototype(const fs::path& file) {
     const Json document = read_json(file);
-    const Node root(document, file, "");
+    const JsonNode root(document, file, "");
     std::vector<opdef::Definition> definitions;
-    for (const Node& node : root.items()) {
+    for (const JsonNode& node : root.items()) {
         opdef::Definition definition = read_operator(node);
         for (const opdef::Definition& other : definitions) {
             if (other.name != definition.name && snake_case(other.name) == snake_case(definition.name)) {

@@ -37,13 +37,23 @@ void check_language(const std::string& language) {
     if (lower != "cpp") throw UsageError("-lan {}: the language must be cpp", language);
 }
 
-bool wants_tensorflow_plugin(const std::string& framework) {
+struct PluginKind {
+    std::string_view framework;
+    /// What comes before the operator's name in the file's path, and in the framework's name for it.
+    std::string_view file_start;
+    std::string_view origin_start;
+};
+
+std::optional<PluginKind> plugin_for(const std::string& framework) {
     const std::vector<std::string> known = split("tf tensorflow pytorch onnx ms mindspore caffe aclnn", " ");
     const std::string lower = to_lower(framework);
     if (std::count(known.begin(), known.end(), lower) == 0) {
         throw UsageError("-f {}: the framework must be one of {}", framework, join(known));
     }
-    return lower == "tf" || lower == "tensorflow";
+    if (lower == "tf" || lower == "tensorflow") return PluginKind{"TensorFlow", "tf_plugin/tensorflow_"};
+    if (lower == "ms" || lower == "mindspore") return PluginKind{"MindSpore", "mindspore_plugin/mindspore_"};
+    if (lower == "onnx") return PluginKind{"ONNX", "onnx_plugin/", "ai.onnx::11::"};
+    return std::nullopt;
 }
 
 std::vector<opdef::Definition> chosen_operators(const ScaffoldRequest& request) {
@@ -93,7 +103,7 @@ void write_all(const fs::path& folder, const FileSet& files) {
 
 std::vector<std::string> scaffold(const ScaffoldRequest& request) {
     check_language(request.language);
-    const bool with_plugin = wants_tensorflow_plugin(request.framework);
+    const std::optional<PluginKind> plugin = plugin_for(request.framework);
     const Families families = parse_compute_units(request.compute_units);
     const std::vector<opdef::Definition> definitions = chosen_operators(request);
 
@@ -111,9 +121,13 @@ std::vector<std::string> scaffold(const ScaffoldRequest& request) {
     }
     for (const opdef::Definition& definition : definitions) {
         FileSet sources = operator_sources(definition, families);
-        if (with_plugin) {
-            sources[fmt::format("framework/tf_plugin/tensorflow_{}_plugin.cc", snake_case(definition.name))] =
-                render_template("operator/tensorflow_plugin.cc.in", {{"Op", definition.name}});
+        if (plugin) {
+            sources[fmt::format("framework/{}{}_plugin.cc", plugin->file_start, snake_case(definition.name))] =
+                render_template("operator/plugin.cc.in",
+                                {{"Op", definition.name},
+                                 {"Framework", std::string(plugin->framework)},
+                                 {"FRAMEWORK", to_upper(plugin->framework)},
+                                 {"origin", std::string(plugin->origin_start) + definition.name}});
         }
         for (const auto& [name, contents] : sources) {
             if (fs::exists(folder / name)) {

@@ -1,52 +1,29 @@
 // acl: tensor descriptions and data buffers, in which callers keep their shapes and addresses.
+#include "runtime/acl_descriptions.h"
+
 #include <algorithm>
 #include <functional>
 
-#include "opdef/call.h"
-#include "runtime/handles.h"
+#include "acl/acl_op.h"
 
 namespace foothill::runtime {
-namespace {
 
-struct DataBuffer {
-    void* data;
-    std::size_t size;
-};
-
-struct TensorDescription {
-    aclDataType type;
-    aclFormat format;
-    opdef::Shape shape;
-    std::string name;
-
-    [[nodiscard]] std::size_t elements() const {
-        const bool known = std::none_of(shape.begin(), shape.end(), [](std::int64_t dim) { return dim < 0; });
-        return known ? opdef::element_count(shape) : 0;
-    }
-    [[nodiscard]] std::int64_t dim(std::size_t index) const {
-        if (index < shape.size()) return shape[index];
-        throw ApiError(ACL_ERROR_INVALID_PARAM, "the index is {}, but there are {} dimensions", index, shape.size());
-    }
-};
-
-template <typename Object>
-std::shared_ptr<Object> object_of(const void* handle) {
-    return Handles<Object>::get(handle, "the handle", ACL_ERROR_INVALID_PARAM, ACL_ERROR_INVALID_PARAM);
+bool TensorDescription::has_known_shape() const {
+    return std::ranges::none_of(shape, [](std::int64_t length) { return length < 0; });
 }
+
+std::int64_t TensorDescription::dim(std::size_t index) const {
+    if (index < shape.size()) return shape[index];
+    throw ApiError(ACL_ERROR_INVALID_PARAM, "the index is {}, but there are {} dimensions", index, shape.size());
+}
+
+namespace {
 
 /// For the calls that return a value rather than a code.
 template <typename Object, typename Result, typename Read>
 Result read_or(Result fallback, const char* api, const void* handle, const Read& read) {
     guarded(api, [&] { fallback = static_cast<Result>(read(*object_of<Object>(handle))); });
     return fallback;
-}
-
-template <typename Object>
-int destroy(const char* api, const void* handle) {
-    return guarded(api, [&] {
-        object_of<Object>(handle);
-        Handles<Object>::remove(handle);
-    });
 }
 
 opdef::Shape to_shape(int rank, const std::int64_t* dims) {
@@ -65,7 +42,9 @@ aclDataBuffer* aclCreateDataBuffer(void* data, size_t size) {
     return static_cast<aclDataBuffer*>(Handles<DataBuffer>::add(std::make_shared<DataBuffer>(DataBuffer{data, size})));
 }
 
-aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer) { return destroy<DataBuffer>(__func__, dataBuffer); }
+aclError aclDestroyDataBuffer(const aclDataBuffer* dataBuffer) {
+    return destroy_object<DataBuffer>(__func__, dataBuffer);
+}
 
 aclError aclUpdateDataBuffer(aclDataBuffer* dataBuffer, void* data, size_t size) {
     return guarded(__func__, [&] { *object_of<DataBuffer>(dataBuffer) = {data, size}; });
@@ -86,18 +65,21 @@ size_t aclGetDataBufferSizeV2(const aclDataBuffer* dataBuffer) {
 aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims, aclFormat format) {
     void* handle = nullptr;
     guarded(__func__, [&] {
-        handle = Handles<TensorDescription>::add(
-            std::make_shared<TensorDescription>(TensorDescription{dataType, format, to_shape(numDims, dims)}));
+        handle = Handles<TensorDescription>::add(std::make_shared<TensorDescription>(
+            TensorDescription{dataType == ACL_DT_UNDEFINED ? DType::Undefined : static_cast<DType>(dataType),
+                              static_cast<chip::Format>(format), to_shape(numDims, dims)}));
     });
     return static_cast<aclTensorDesc*>(handle);
 }
 
 void aclDestroyTensorDesc(const aclTensorDesc* desc) {
-    if (desc != nullptr) destroy<TensorDescription>(__func__, desc);
+    if (desc != nullptr) destroy_object<TensorDescription>(__func__, desc);
 }
 
 aclDataType aclGetTensorDescType(const aclTensorDesc* desc) {
-    return read_or<TensorDescription>(ACL_DT_UNDEFINED, __func__, desc, std::mem_fn(&TensorDescription::type));
+    return read_or<TensorDescription>(ACL_DT_UNDEFINED, __func__, desc, [](const TensorDescription& tensor) {
+        return tensor.type == DType::Undefined ? ACL_DT_UNDEFINED : static_cast<aclDataType>(tensor.type);
+    });
 }
 
 aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc) {
@@ -105,9 +87,8 @@ aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc) {
 }
 
 size_t aclGetTensorDescSize(const aclTensorDesc* desc) {
-    return read_or<TensorDescription, size_t>(0, __func__, desc, [](const TensorDescription& tensor) {
-        return bytes_of(static_cast<DType>(tensor.type), tensor.elements());
-    });
+    return read_or<TensorDescription, size_t>(
+        0, __func__, desc, [](const TensorDescription& tensor) { return bytes_of(tensor.type, tensor.elements()); });
 }
 
 size_t aclGetTensorDescElementCount(const aclTensorDesc* desc) {
@@ -139,9 +120,57 @@ void aclSetTensorDescName(aclTensorDesc* desc, const char* name) {
 }
 
 aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format) {
-    return guarded(__func__, [&] { object_of<TensorDescription>(desc)->format = format; });
+    return guarded(__func__, [&] { object_of<TensorDescription>(desc)->format = static_cast<chip::Format>(format); });
 }
 
 aclError aclSetTensorShape(aclTensorDesc* desc, int numDims, const int64_t* dims) {
     return guarded(__func__, [&] { object_of<TensorDescription>(desc)->shape = to_shape(numDims, dims); });
+}
+
+aclError aclSetTensorOriginShape(aclTensorDesc* desc, int numDims, const int64_t* dims) {
+    return guarded(__func__, [&] { object_of<TensorDescription>(desc)->origin_shape = to_shape(numDims, dims); });
+}
+
+// No format is converted here, so host code sees the one that the data has.
+aclError aclSetTensorOriginFormat(aclTensorDesc* desc, aclFormat /*format*/) {
+    return guarded(__func__, [&] { object_of<TensorDescription>(desc); });
+}
+
+aclError aclSetTensorConst(aclTensorDesc* desc, void* dataBuffer, size_t length) {
+    return guarded(__func__, [&] {
+        object_of<TensorDescription>(desc)->constant.emplace(&required(static_cast<char*>(dataBuffer), "dataBuffer"),
+                                                             length);
+    });
+}
+
+aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType memType) {
+    return guarded(__func__, [&] { object_of<TensorDescription>(desc)->is_on_host = memType != ACL_MEMTYPE_DEVICE; });
+}
+
+aclError aclSetTensorDynamicInput(aclTensorDesc* desc, const char* dynamicInputName) {
+    return guarded(__func__,
+                   [&] { object_of<TensorDescription>(desc)->list = &required(dynamicInputName, "dynamicInputName"); });
+}
+
+aclError aclSetTensorShapeRange(aclTensorDesc* desc, size_t dimsCount,
+                                int64_t dimsRange[][ACL_TENSOR_SHAPE_RANGE_NUM]) {
+    return guarded(__func__, [&] {
+        const auto tensor = object_of<TensorDescription>(desc);
+        if (dimsCount != tensor->shape.size())
+            throw ApiError(ACL_ERROR_INVALID_PARAM, "dimsCount is {}, but there are {} dimensions", dimsCount,
+                           tensor->shape.size());
+        if (dimsCount > 0) required(dimsRange, "dimsRange");
+        tensor->ranges.clear();
+        for (std::size_t axis = 0; axis < dimsCount; ++axis) tensor->ranges.push_back(std::to_array(dimsRange[axis]));
+    });
+}
+
+aclError aclGetTensorDescDimRange(const aclTensorDesc* desc, size_t index, size_t dimRangeNum, int64_t* dimRange) {
+    return guarded(__func__, [&] {
+        const auto tensor = object_of<TensorDescription>(desc);
+        if (dimRangeNum < ACL_TENSOR_SHAPE_RANGE_NUM) throw ApiError(ACL_ERROR_INVALID_PARAM, "dimRangeNum must be 2");
+        const std::int64_t length = tensor->dim(index);
+        const std::array<std::int64_t, 2> own{std::max<std::int64_t>(length, 0), length};
+        std::ranges::copy(index < tensor->ranges.size() ? tensor->ranges[index] : own, &required(dimRange, "dimRange"));
+    });
 }

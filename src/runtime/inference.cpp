@@ -1,5 +1,7 @@
 #include "runtime/inference.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace foothill::runtime {
@@ -34,6 +36,32 @@ void infer_outputs(const Operator& op, Arguments& arguments) {
             if (tensor.type != DType::Undefined && find_combination(op, arguments)) continue;
             tensor.type = DType::Undefined;
             tensor.type = op.signature.outputs[index].types[match_combination(op, arguments)];
+        }
+    }
+}
+
+void infer_outputs_in_graph(const Operator& op, Arguments& arguments) {
+    const opdef::Definition& definition = op.definition;
+    const auto refuse = [&](const std::string& why) {
+        throw OperatorError(FindingKind::OperatorDefinitionInconsistent, why, definition.registered_at);
+    };
+    opdef::Call call = to_host_call(op, arguments, match_combination(op, arguments));
+    const bool has_types = infer_types(definition, call);
+    infer_outputs(op, arguments);
+    for (std::size_t index = 0; index < arguments.outputs.size(); ++index) {
+        const std::string& name = op.signature.outputs[index].name;
+        for (std::size_t member = 0; member < arguments.outputs[index].size(); ++member) {
+            const Tensor& tensor = *arguments.outputs[index][member];
+            const DType inferred = call.outputs[index][member].type;
+            if (has_types && inferred != tensor.type) {
+                refuse(
+                    fmt::format("the InferDataType function of {} gives '{}' the type {}, where its definition has {}",
+                                definition.name, name, chip::name_of(inferred), chip::name_of(tensor.type)));
+            }
+            if (!has_known_shape(tensor))
+                refuse(fmt::format(
+                    "{} does not infer the shape of '{}', and in a graph it must: use SetInferShape or Follow",
+                    definition.name, name));
         }
     }
 }

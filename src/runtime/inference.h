@@ -13,4 +13,8 @@ bool has_known_shape(const Tensor& tensor);
 /// stays unknown. Throws ApiError if no combination fits, and OperatorError if a function refuses or crashes.
 void infer_outputs(const Operator& op, Arguments& arguments);
 
+/// As a graph engine infers all outputs: InferShape must be there, and InferDataType must give declared types.
+/// Throws as infer_outputs does.
+void infer_outputs_in_graph(const Operator& op, Arguments& arguments);
+
 }  // namespace foothill::runtime

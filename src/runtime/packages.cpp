@@ -95,16 +95,16 @@ bool stands_in_for(const opdef::Signature& signature, const std::vector<builder:
            std::all_of(signature.outputs.begin(), signature.outputs.end(), agrees);
 }
 
-builder::RunnableKernel find_kernel(const fs::path& folder, const opdef::Definition& definition,
-                                    const opdef::Signature& signature, std::size_t combination) {
+fs::path kernel_file(const fs::path& folder, const opdef::Definition& definition, const opdef::Signature& signature,
+                     std::size_t combination) {
     const std::vector<builder::KernelTensor> wanted = kernel_tensors(signature, combination);
     fs::path stand_in;
     for (const fs::path& file : kernels_in(folder, definition.name)) {
         const std::optional<builder::KernelRecipe> recipe = builder::read_kernel_recipe(file);
-        if (recipe && recipe->tensors == wanted) return builder::runnable_kernel(file);
+        if (recipe && recipe->tensors == wanted) return file;
         if (recipe && stand_in.empty() && stands_in_for(signature, recipe->tensors, wanted)) stand_in = file;
     }
-    if (!stand_in.empty()) return builder::runnable_kernel(stand_in);
+    if (!stand_in.empty()) return stand_in;
     throw OperatorError(FindingKind::OperatorNotFoundOrShadowed,
                         fmt::format("{} has no kernel of {} for {}", folder.string(), definition.name,
                                     signature.describe(combination)));
@@ -135,7 +135,7 @@ std::shared_ptr<const Operator> load_operator(const fs::path& vendor, const std:
     const opdef::Signature& signature = definition.config_for(*chip.family)->signature;
     return std::make_shared<Operator>(
         definition, chip, [folder = kernels_for(*chip.family), &definition, &signature](std::size_t combination) {
-            return find_kernel(folder, definition, signature, combination);
+            return builder::runnable_kernel(kernel_file(folder, definition, signature, combination));
         });
 }
 
@@ -181,7 +181,12 @@ void report_shadowed(const Operator& op, const fs::path& chosen, std::span<const
          .op = op.definition.name});
 }
 
-std::shared_ptr<const Operator> search(const std::string& name) {
+struct Installed {
+    std::shared_ptr<const Operator> op;
+    fs::path vendor;
+};
+
+Installed search(const std::string& name) {
     const std::vector<fs::path> vendors = vendor_folders();
     if (vendors.empty() && !environment_variable("ASCEND_OPP_PATH")) {
         throw ApiError(ACLNN_ERR_INNER_OPP_PATH_NOT_FOUND,
@@ -196,7 +201,7 @@ std::shared_ptr<const Operator> search(const std::string& name) {
             auto found = load_operator(vendor, name, families);
             if (!found) continue;
             if (is_checking()) report_shadowed(*found, vendor, {&vendor + 1, vendors.data() + vendors.size()});
-            return found;
+            return {found, vendor};
         } catch (const OperatorError& error) {
             const chip::Chip* chosen = settings().chip;
             if (chosen == nullptr || std::count(families.begin(), families.end(), chosen->family) > 0) {
@@ -206,6 +211,15 @@ std::shared_ptr<const Operator> search(const std::string& name) {
         }
     }
     throw ApiError(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, wrong_chip.value_or(explain_absence(name, vendors)));
+}
+
+const Installed& find_installed(const std::string& name) {
+    static auto* const found = new std::map<std::string, Installed>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    Installed& entry = (*found)[name];
+    if (!entry.op) entry = search(name);
+    return entry;
 }
 
 }  // namespace
@@ -222,13 +236,37 @@ std::vector<fs::path> vendor_folders() {
     return folders;
 }
 
-std::shared_ptr<const Operator> find_operator(const std::string& name) {
-    static auto* const found = new std::map<std::string, std::shared_ptr<const Operator>>;
-    static std::mutex mutex;
-    const std::lock_guard lock(mutex);
-    std::shared_ptr<const Operator>& entry = (*found)[name];
-    if (!entry) entry = search(name);
-    return entry;
+std::shared_ptr<const Operator> find_operator(const std::string& name) { return find_installed(name).op; }
+
+FileSet installed_files_of(const std::string& name, std::size_t combination) {
+    const auto& [op, vendor] = find_installed(name);
+    const fs::path kernels = kernel_folder(vendor / kKernelFolder / op->chip.family->name, name).value_or("");
+    FileSet files;
+    for (const fs::path& file : {vendor / kTilingLibrary, kernels / kHostSources,
+                                 kernel_file(kernels, op->definition, op->signature, combination)}) {
+        if (fs::exists(file)) files[file.lexically_relative(vendor).string()] = read_file(file);
+    }
+    return files;
+}
+
+std::shared_ptr<const Operator> operator_of_vendor(const fs::path& vendor, const std::string& name) {
+    const std::vector<const chip::Family*> families = built_families(vendor, name);
+    return families.empty() ? nullptr : load_operator(vendor, name, families);
+}
+
+std::vector<const opdef::Plugin*> installed_plugins() {
+    std::vector<const opdef::Plugin*> plugins;
+    for (const fs::path& vendor : vendor_folders()) {
+        for (const fs::path& folder : list_folder(vendor / "framework")) {
+            for (const fs::path& library : list_folder(folder)) {
+                if (library.extension() != ".so") continue;
+                for (const opdef::Plugin& plugin : opdef::load_plugins(loadable_host_code(library))) {
+                    if (std::ranges::count(plugins, &plugin) == 0) plugins.push_back(&plugin);
+                }
+            }
+        }
+    }
+    return plugins;
 }
 
 std::vector<std::string> installed_operator_names() {

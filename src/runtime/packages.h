@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "opdef/plugins.h"
 #include "runtime/operator.h"
 
 namespace foothill::runtime {
@@ -20,6 +21,15 @@ std::vector<fs::path> vendor_folders();
 
 /// The operator from the first vendor that has it. It is looked for once. Throws ApiError.
 std::shared_ptr<const Operator> find_operator(const std::string& name);
+
+/// The part of its vendor's folder that an installed operator needs for one combination of types.
+FileSet installed_files_of(const std::string& name, std::size_t combination);
+
+/// The operator in one vendor's folder, or null. Throws OperatorError if it is not built for the chosen chip.
+std::shared_ptr<const Operator> operator_of_vendor(const fs::path& vendor, const std::string& name);
+
+/// Of all vendors, highest priority first. Throws OperatorError.
+std::vector<const opdef::Plugin*> installed_plugins();
 
 /// Of all vendors, in order and each once. It loads nothing.
 std::vector<std::string> installed_operator_names();

@@ -19,4 +19,16 @@ struct Settings {
 /// Change them only while no kernel is queued.
 Settings& settings();
 
+/// Puts the settings back as they were when it was made.
+class KeptSettings {
+public:
+    KeptSettings() = default;
+    KeptSettings(const KeptSettings&) = delete;
+    KeptSettings& operator=(const KeptSettings&) = delete;
+    ~KeptSettings() { settings() = before_; }
+
+private:
+    Settings before_ = settings();
+};
+
 }  // namespace foothill::runtime

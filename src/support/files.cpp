@@ -80,6 +80,15 @@ std::string read_file(const fs::path& path) {
     return contents;
 }
 
+std::string read_part(const fs::path& path, std::uint64_t offset, std::uint64_t bytes) {
+    std::ifstream stream(path, std::ios::binary);
+    if (!stream) throw UsageError("cannot read {}: {}", path.string(), std::strerror(errno));
+    std::string part(bytes, '\0');
+    stream.seekg(static_cast<std::streamoff>(offset)).read(part.data(), static_cast<std::streamsize>(bytes));
+    part.resize(stream.gcount());
+    return part;
+}
+
 std::string read_line(const fs::path& path, int line) {
     std::ifstream stream(path);
     std::string text;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <map>
@@ -16,6 +17,9 @@ using FileSet = std::map<std::string, std::string>;
 
 std::string read_file(const fs::path& path);
 std::vector<std::string> read_files(const std::vector<std::string>& paths);
+
+/// Up to `bytes` bytes from `offset` on.
+std::string read_part(const fs::path& path, std::uint64_t offset, std::uint64_t bytes);
 
 /// One line of a file, counted from 1, or nothing if the file or the line is not there.
 std::string read_line(const fs::path& path, int line);

@@ -19,8 +19,10 @@ std::string_view cause_of(const Json::exception& error) {
 
 }  // namespace
 
-Json read_json(const fs::path& path) {
-    const std::string text = to_utf8(read_file(path));
+Json read_json(const fs::path& path) { return parse_json(read_file(path), path); }
+
+Json parse_json(std::string_view bytes, const fs::path& path) {
+    const std::string text = to_utf8(bytes);
     if (trim(text).empty()) throw UsageError("{}: the file is empty", path.string());
     const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
         if (depth > kDeepestNesting) throw UsageError("{}: nested more than {} deep", path.string(), kDeepestNesting);

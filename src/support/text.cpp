@@ -135,6 +135,16 @@ std::string content_hash(std::string_view bytes) {
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+std::string printable(std::string_view name) {
+    constexpr std::size_t kLongest = 200;
+    std::string text(name.substr(0, kLongest));
+    std::ranges::replace_if(
+        text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
+    return name.size() > kLongest ? text + "..." : text;
+}
+
+std::string in_quotes(std::string_view name) { return "'" + printable(name) + "'"; }
+
 std::string shell_quoted(const std::string& word) {
     const auto is_plain = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || contains("_-+=.,:/@%", std::string(1, letter));

@@ -40,6 +40,11 @@ std::string to_utf8(std::string_view bytes);
 /// 32 hexadecimal digits that identify the bytes.
 std::string content_hash(std::string_view bytes);
 
+/// For a message: without control characters, and cut short if it is very long.
+std::string printable(std::string_view name);
+/// The same between single quotes.
+std::string in_quotes(std::string_view name);
+
 /// As one word of a shell's command.
 std::string shell_quoted(const std::string& word);
 

@@ -3,33 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "support/json.h"
 #include "support/text.h"
+#include "support/xml.h"
 #include "testing/reports.h"
 
 namespace foothill::testing {
 namespace {
-
-/// For an attribute or for content. What XML cannot hold at all becomes U+FFFD.
-std::string xml_text(const std::string& bytes, bool is_attribute = true) {
-    const std::string text = Json::parse(to_text(bytes));
-    std::string escaped;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const auto letter = static_cast<unsigned char>(text[at]);
-        const bool is_space = letter == '\n' || letter == '\t' || letter == '\r';
-        if (text.compare(at, 3, "\xEF\xBF\xBE") == 0 || text.compare(at, 3, "\xEF\xBF\xBF") == 0) {
-            escaped += "\uFFFD";
-            at += 2;
-        } else if (letter < ' ' && !is_space) {
-            escaped += "\uFFFD";
-        } else if (letter == '&' || letter == '<' || letter == '>' || (is_attribute && (letter == '"' || is_space))) {
-            escaped += fmt::format("&#{};", static_cast<int>(letter));
-        } else {
-            escaped += text[at];
-        }
-    }
-    return escaped;
-}
 
 struct Tally {
     std::size_t tests = 0;

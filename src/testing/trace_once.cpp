@@ -17,10 +17,8 @@ timing::Trace trace_once(const std::shared_ptr<const runtime::Operator>& op, Req
 }
 
 profile::Profile predict_dry(const std::shared_ptr<const runtime::Operator>& op, Request request) {
-    struct DryRun {
-        bool was_dry = std::exchange(runtime::settings().dry, true);
-        ~DryRun() { runtime::settings().dry = was_dry; }
-    } const dry_run;
+    const runtime::KeptSettings kept;
+    runtime::settings().dry = true;
     return profile::make_profile(trace_once(op, std::move(request)));
 }
 

@@ -1,5 +1,11 @@
-file(GLOB plugin_sources "${CMAKE_CURRENT_SOURCE_DIR}/tf_plugin/*.cc")
+file(GLOB plugin_sources "${CMAKE_CURRENT_SOURCE_DIR}/tf_plugin/*.cc" "${CMAKE_CURRENT_SOURCE_DIR}/mindspore_plugin/*.cc")
 if(plugin_sources)
     npu_op_library(cust_tf_parsers TF_PLUGIN ${plugin_sources})
     npu_op_package_add(${package_name} LIBRARY cust_tf_parsers)
+endif()
+
+file(GLOB onnx_sources "${CMAKE_CURRENT_SOURCE_DIR}/onnx_plugin/*.cc")
+if(onnx_sources)
+    npu_op_library(cust_onnx_parsers ONNX_PLUGIN ${onnx_sources})
+    npu_op_package_add(${package_name} LIBRARY cust_onnx_parsers)
 endif()

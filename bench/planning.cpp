@@ -1,0 +1,32 @@
+// How the time to plan a graph grows with its nodes.
+#include "bench/bench.h"
+#include "graph/lower.h"
+#include "graph/order.h"
+#include "graph/plan.h"
+#include "tests/graph/random_model.h"
+
+namespace foothill::bench {
+namespace {
+
+/// All that `foothill graph --plan` does once it has read the file.
+void plan_copy_of(graph::Model model) {
+    put_in_order(model);
+    const graph::Flow flow = lower(model, bind_inputs(model, {}, 0));
+    make_plan(model, flow, true);
+    make_plan(model, flow, false);
+}
+
+}  // namespace
+
+void bench_planning() {
+    fmt::print("Planning a graph of 10,000 nodes, against one of 1,000:\n");
+    for (const auto& [name, reach] :
+         {std::pair{"a chain", 1}, {"each reads the last 8", 8}, {"each reads any other", 10000}}) {
+        const graph::Model large = graph::random_model(1, 10000, reach);
+        const graph::Model small = graph::random_model(1, 1000, reach);
+        const std::vector<double> times = best_times(5, {[&] { plan_copy_of(large); }, [&] { plan_copy_of(small); }});
+        print_ratio(name, times[0], times[1], 15);
+    }
+}
+
+}  // namespace foothill::bench

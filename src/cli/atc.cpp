@@ -1,0 +1,50 @@
+// atc, for single-op models.
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/settings.h"
+#include "runtime/settings.h"
+#include "single_op/convert.h"
+#include "support/error.h"
+
+namespace foothill::cli {
+
+void define_atc(CLI::App& app) {
+    struct Request {
+        fs::path description;
+        fs::path folder;
+        std::string chip;
+        std::string network;
+    };
+    app.description("Makes single-op models from installed operators.");
+    app.require_subcommand(0);
+    const auto request = std::make_shared<Request>();
+    app.add_option("--singleop", request->description,
+                   "The operators, with their types, shapes and attributes, in JSON")
+        ->type_name("FILE");
+    app.add_option("--output", request->folder, "Where the .om files go")->type_name("DIR");
+    app.add_option("--soc_version", request->chip, "The chip")->type_name("NAME");
+    add_report_settings(app);
+    app.add_option("--model", request->network)->group("");
+    // These steer the vendor's own operators, its logs and whole networks.
+    for (const char* option :
+         {"--log", "--precision_mode", "--precision_mode_v2", "--op_select_implmode", "--optypelist_for_implmode",
+          "--op_debug_level", "--debug_dir", "--op_compiler_cache_mode", "--op_compiler_cache_dir", "--framework",
+          "--input_shape", "--input_format"})
+        app.add_option(option)->group("");
+    app.callback([request] {
+        if (!request->network.empty())
+            throw UsageError(
+                "--model is not supported: there is no offline model of a network. Run an ONNX model with foothill "
+                "graph");
+        if (request->description.empty() || request->folder.empty() || request->chip.empty())
+            throw UsageError("--singleop, --output and --soc_version are all required");
+        runtime::settings().chip = &chip::find_chip(request->chip);
+        for (const fs::path& file : single_op::convert(request->description, request->folder))
+            fmt::print("Wrote {}\n", file.string());
+        fmt::print("ATC run success, for an emulated device\n");
+    });
+}
+
+}  // namespace foothill::cli

@@ -1,0 +1,161 @@
+// foothill graph and foothill plugins.
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/project_commands.h"
+#include "cli/settings.h"
+#include "graph/execution.h"
+#include "graph/lower.h"
+#include "graph/order.h"
+#include "graph/reports.h"
+#include "onnx_file/read_model.h"
+#include "runtime/packages.h"
+#include "runtime/settings.h"
+#include "support/cpp_source.h"
+#include "support/text.h"
+#include "testing/npy.h"
+
+namespace foothill::cli {
+namespace {
+
+struct GraphCommand {
+    fs::path file;
+    CallOptions call;
+    std::vector<std::string> lengths;
+    fs::path json;
+    fs::path svg;
+    fs::path projects;
+    bool only_plans = false;
+    bool skips_fusion = false;
+    bool skips_prediction = false;
+    bool tunes = false;
+    bool overwrites = false;
+
+    [[nodiscard]] graph::Inputs inputs_for(const graph::Model& model) const {
+        graph::Inputs given;
+        for (const std::string& text : call.inputs) {
+            const auto [name, source] = split_assignment(text, "--in");
+            testing::Array array = load_input(source, call.seed + given.data.size());
+            const graph::Data data{array.type, array.shape, std::make_shared<std::string>(std::move(array.bytes))};
+            if (!given.data.emplace(name, data).second)
+                throw UsageError("the input {} is given twice", in_quotes(name));
+        }
+        for (const std::string& text : lengths) {
+            const auto [symbol, digits] = split_assignment(text, "--dim");
+            if ((given.lengths[symbol] = parse_integer(trim(digits)).value_or(-1)) < 0)
+                throw UsageError("--dim {}: expected a length such as 8", text);
+        }
+        // Results that are kept must not come of data that nobody asked for.
+        const bool keeps_results = !runtime::settings().dry && (!call.outputs.empty() || !call.output_folder.empty());
+        return bind_inputs(model, std::move(given), keeps_results ? std::nullopt : std::optional(call.seed));
+    }
+
+    /// A tensor's name may hold anything, such as slashes.
+    static std::string file_name_for(std::string name) {
+        constexpr std::size_t kLongestName = 100;
+        const auto is_unsafe = [](unsigned char letter) {
+            return letter < 0x80 && std::isalnum(letter) == 0 && letter != '-' && letter != '.';
+        };
+        std::ranges::replace_if(name, is_unsafe, '_');
+        return name.empty() || name.size() > kLongestName ? "output" : name;
+    }
+
+    [[nodiscard]] std::vector<std::string> files_for(const graph::Model& model) const {
+        std::vector<std::string> files(model.outputs.size());
+        for (const std::string& text : call.outputs) {
+            const auto [name, path] = split_assignment(text, "--out");
+            const auto index = opdef::index_of(model.outputs, name);
+            if (!index)
+                throw UsageError("the model has no output {}; it has {}", in_quotes(name),
+                                 join_each(opdef::names_in(model.outputs), in_quotes));
+            if (path.empty()) throw UsageError("--out {}: the file's name is missing", name);
+            files[*index] = path;
+        }
+        NameScope taken;
+        for (std::size_t index = 0; index < files.size() && !call.output_folder.empty(); ++index) {
+            if (files[index].empty())
+                files[index] = call.output_folder / (taken.claim(file_name_for(model.outputs[index].name)) + ".npy");
+        }
+        return runtime::settings().dry ? std::vector<std::string>(files.size()) : files;
+    }
+
+    void run(graph::Summary& summary, graph::Operators& operators) const {
+        const graph::Results results = execute(*summary.chosen.plan, operators);
+        summary.workspace_bytes = results.workspace_bytes;
+        for (std::size_t index = 0; index < results.outputs.size(); ++index) {
+            const graph::Data& output = results.outputs[index];
+            if (!summary.files[index].empty())
+                testing::write_npy(summary.files[index], {output.type, output.shape, *output.bytes});
+        }
+        if (skips_prediction) return;
+        summary.chosen.times = predict(*summary.chosen.plan, operators);
+        summary.unfused.times = summary.unfused.plan == summary.chosen.plan ? summary.chosen.times
+                                                                            : predict(*summary.unfused.plan, operators);
+    }
+
+    void execute_command() const {
+        runtime::settings().dry |= only_plans;
+        graph::Model model = onnx_file::read_model(file);
+        put_in_order(model);
+        const graph::Inputs inputs = inputs_for(model);
+        const std::vector<std::string> files = files_for(model);
+        const graph::Flow flow = lower(model, inputs);
+        runtime::settings().chip = flow.chip;
+        const graph::Plan plan = make_plan(model, flow, !skips_fusion);
+        const graph::Plan unfused = skips_fusion ? graph::Plan() : make_plan(model, flow, false);
+        const bool has_fused = plan.launches.size() < unfused.launches.size();
+        graph::Summary summary{file.filename().string(), &inputs, {&plan}, {has_fused ? &unfused : &plan}, {}, files};
+        graph::Operators operators(tunes);
+        const std::vector<std::string> emitted =
+            projects.empty() ? std::vector<std::string>() : operators.emit(plan, projects, overwrites);
+        if (!only_plans) run(summary, operators);
+        fmt::print("{}", text_report(summary));
+        if (!projects.empty())
+            fmt::print("Wrote {} to {}\n", emitted.empty() ? "no project" : join(emitted), projects.string());
+        if (!json.empty()) write_file(json, json_report(summary));
+        if (!svg.empty()) write_file(svg, svg_report(summary));
+    }
+};
+
+void list_plugins() {
+    const std::vector<std::string> installed = runtime::installed_operator_names();
+    const std::vector<const opdef::Plugin*> plugins = runtime::installed_plugins();
+    if (plugins.empty()) fmt::print("No installed package has a framework plugin.\n");
+    for (const opdef::Plugin* plugin : plugins) {
+        const bool is_there = std::ranges::count(installed, plugin->op) > 0;
+        for (const std::string& origin : plugin->origin_types)
+            fmt::print("{:<11}{} -> {}{}\n", name_of(plugin->framework), printable(origin), printable(plugin->op),
+                       is_there ? "" : " (not installed)");
+    }
+}
+
+}  // namespace
+
+void add_graph_commands(CLI::App& foothill) {
+    const auto graph = std::make_shared<GraphCommand>();
+    CLI::App& command = *foothill.add_subcommand("graph", "Plan, fuse and run an ONNX model");
+    command.add_option("MODEL", graph->file, "An .onnx file")->required()->type_name("");
+    add_call_options(command, graph->call);
+    command.get_option("--out")->type_name("NAME=FILE")->description("An output's .npy file");
+    add_repeatable(command, "--dim", graph->lengths, "SYMBOL=N", "A symbolic length, for inputs that are not given");
+    add_setting(command, "--soc", "FOOTHILL_SOC", "NAME",
+                "The chip; by default that of the custom operators, or Ascend910B1");
+    add_report_settings(command);
+    command.add_flag("--plan", graph->only_plans, "Only infer shapes, fuse and plan memory: build and run nothing");
+    command.add_flag("--no-fuse", graph->skips_fusion, "Run each node by itself");
+    command.add_flag("--no-predict", graph->skips_prediction,
+                     "Leave out the predicted times, and the builds that they need");
+    command.add_flag("--tune", graph->tunes, "Tune each generated operator for its shapes");
+    command.add_option("--json", graph->json, "Write the report as JSON")->type_name("FILE");
+    command.add_option("--svg", graph->svg, "Draw the launches, their times and the memory")->type_name("FILE");
+    command.add_option("--emit", graph->projects, "Write a project for each operator that is not installed")
+        ->type_name("DIR");
+    command.add_flag("--force", graph->overwrites, "Overwrite files in the folder of --emit");
+    command.callback([graph] { graph->execute_command(); });
+
+    foothill.add_subcommand("plugins", "List which operators the installed framework plugins map")
+        ->callback(list_plugins);
+}
+
+}  // namespace foothill::cli

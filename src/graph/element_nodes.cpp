@@ -1,0 +1,214 @@
+// The standard nodes that work element by element.
+#include <cmath>
+
+#include "formula/precision.h"
+#include "graph/nodes.h"
+#include "graph/statements.h"
+#include "support/text.h"
+
+namespace foothill::graph {
+namespace {
+
+using Parameters = std::vector<std::pair<std::string, float>>;
+
+/// `{name}` in the text stands for the attribute of that name.
+Lowering formula_of(const char* text, std::size_t inputs = 1, const Parameters& attributes = {}) {
+    return [=](Site& site) {
+        std::string filled = text;
+        for (const auto& [name, usual] : attributes) {
+            const std::string number = literal(site.real(name, usual));
+            const std::string mark = "{" + name + "}";
+            for (std::size_t at = filled.find(mark); at != std::string::npos; at = filled.find(mark))
+                filled.replace(at, mark.size(), number);
+        }
+        site.outputs = {site.builder.compute(filled, site.inputs(inputs))};
+    };
+}
+
+Lowering test_of(const char* text, std::size_t inputs = 2) {
+    return [=](Site& site) { site.outputs = {site.builder.compute(text, site.inputs(inputs), DType::Bool)}; };
+}
+
+bool is_narrow(DType type) { return type == DType::Int8 || type == DType::UInt8 || type == DType::Int16; }
+
+/// Keeps the low bits of an int32 expression, where a cast would saturate. Each division is exact or harmless.
+std::string wrapped(const std::string& expression, DType type) {
+    const std::int64_t span = std::int64_t{1} << bits_of(type);
+    return fmt::format(
+        "@w = {}; @v = @w - 65536 * cast(clamp(cast(@w, fp32) / 65536, -32767, 32767), int32); "
+        "@t = cast(@v - {} * cast(cast(@v + {}, fp32) / {}, int32, floor), {})",
+        expression, span, type == DType::UInt8 ? 0 : span / 2, span, chip::name_of(type));
+}
+
+Lowering arithmetic(char symbol) {
+    return [=](Site& site) {
+        const std::string text = is_narrow(site.type())
+                                     ? wrapped(fmt::format("cast($0, int32) {} cast($1, int32)", symbol), site.type())
+                                     : fmt::format("$0 {} $1", symbol);
+        site.outputs = {site.builder.compute(text, site.inputs(2))};
+    };
+}
+
+void divide(Site& site) {
+    // Float32 misses a large quotient by a little. The remainder corrects that to within one, and its sign settles it.
+    constexpr const char* kOfInt32 =
+        "@b = cast($1, fp32); @q = cast(cast($0, fp32) / @b * 0.99999976, int32); @p = @q + cast(cast($0 - @q * $1, "
+        "fp32) / @b, int32); "
+        "@r = $0 - @p * $1; @s = where(($0 < 0) != ($1 < 0), -1, 1); "
+        "@t = where(($0 > 0) * (@r < 0) + ($0 < 0) * (@r > 0) > 0, @p - @s, where(-abs(@r) <= -abs($1), @p + @s, @p))";
+    const DType type = site.type();
+    const std::string text = formula::is_real(type) ? "$0 / $1"
+                             : type == DType::Int32
+                                 ? kOfInt32
+                                 : fmt::format("cast(cast($0, {0}) / cast($1, {0}), {1})",
+                                               is_narrow(type) ? "fp32" : "double", chip::name_of(type));
+    site.outputs = {site.builder.compute(text, site.inputs(2))};
+}
+
+void power(Site& site) {
+    // A whole power of an integer must not come out a little short and then be truncated.
+    constexpr const char* kOfIntegers =
+        "@n = cast($1, int32); @t = where((@n == $1) * (@n >= 0) > 0, $0 ** @n, cast(cast($0, fp32) ** $1, int32))";
+    const bool is_mixed = !formula::is_real(site.type()) && formula::is_real(site.type(1));
+    site.outputs = {site.builder.compute(is_mixed ? kOfIntegers : "$0 ** $1", site.inputs(2, 2))};
+}
+
+/// From 2^23 on, every float32 is whole.
+Lowering rounding(const char* mode) {
+    return [=](Site& site) {
+        site.outputs = {site.builder.compute(
+            fmt::format("@f = cast($0, fp32); @t = where(abs(@f) < 8388608, cast(cast(@f, int32, {}), fp32), @f)",
+                        mode),
+            site.inputs(1))};
+    };
+}
+
+View fold_inputs(Site& site, const char* text) {
+    const std::vector<View> inputs = site.inputs(std::max<std::size_t>(site.input_count(), 1));
+    View result = inputs[0];
+    for (std::size_t index = 1; index < inputs.size(); ++index)
+        result = site.builder.compute(text, {result, inputs[index]});
+    return result;
+}
+
+Lowering variadic(const char* text) {
+    return [=](Site& site) { site.outputs = {fold_inputs(site, text)}; };
+}
+
+void clip(Site& site) {
+    View result = site.input(0);
+    for (const auto& [input, name, function] : {std::tuple{1, "min", "max"}, std::tuple{2, "max", "min"}}) {
+        if (site.has(input)) {
+            result = site.builder.compute(fmt::format("{}($0, $1)", function), {result, site.input(input)});
+        } else if (const Attribute* limit = site.attribute(name, Attribute::Kind::Float)) {
+            result = site.builder.compute(fmt::format("{}($0, {})", function, literal(limit->reals[0])), {result});
+        }
+    }
+    site.outputs = {result};
+}
+
+void convert_to(Site& site, DType type) {
+    // These concern 8-bit floating-point types alone.
+    site.ignore("saturate");
+    site.ignore("round_mode");
+    if (type == DType::Undefined) throw UsageError("it casts to a type that no emulated chip has");
+    const DType from = site.type();
+    const bool wraps = is_narrow(type) && !formula::is_real(from) && from != DType::Bool;
+    const std::string text = type == DType::Bool ? "$0 != 0"
+                             : wraps             ? wrapped("cast($0, int32)", type)
+                                                 : fmt::format("cast($0, {})", chip::name_of(type));
+    site.outputs = {from == type ? site.input(0) : site.builder.compute(text, {site.input(0)}, type)};
+}
+
+void gelu(Site& site) {
+    const std::string form = site.text("approximate", "none");
+    if (form != "none" && form != "tanh") throw UsageError("there is no approximation {}", in_quotes(form));
+    // (1 + tanh(u)) / 2 is sigmoid(2u), which loses nothing where u is negative.
+    formula_of(form == "none" ? "gelu($0)" : "$0 * sigmoid(1.5957691216057308 * ($0 + 0.044715 * $0 * $0 * $0))")(site);
+}
+
+void is_infinite(Site& site) {
+    const bool negative = site.integer("detect_negative", 1) != 0;
+    const bool positive = site.integer("detect_positive", 1) != 0;
+    test_of(negative && positive ? "abs($0) == 1 / 0"
+            : positive           ? "$0 == 1 / 0"
+            : negative           ? "$0 == -1 / 0"
+                                 : "$0 > 1 / 0",
+            1)(site);
+}
+
+void choose(Site& site) {
+    if (site.type() != DType::Bool) throw UsageError("its condition is {}, and not bool", chip::name_of(site.type()));
+    site.outputs = {site.builder.compute("where($0, $1, $2)", site.inputs(3, 1), site.type(1))};
+}
+
+}  // namespace
+
+Lowerings element_nodes() {
+    return {
+        {"Abs", formula_of("abs($0)")},
+        {"Add", arithmetic('+')},
+        {"And", test_of("$0 * $1 != 0")},
+        {"Cast", [](Site& site) { convert_to(site, type_of_onnx(site.integer("to"))); }},
+        {"CastLike", [](Site& site) { convert_to(site, site.type(1)); }},
+        {"Ceil", rounding("ceil")},
+        {"Celu", formula_of("where($0 > 0, $0, {alpha} * (exp($0 / {alpha}) - 1))", 1, {{"alpha", 1}})},
+        {"Clip", clip},
+        {"Cos", formula_of("cos($0)")},
+        {"Div", divide},
+        {"Elu", formula_of("where($0 < 0, {alpha} * (exp($0) - 1), $0)", 1, {{"alpha", 1}})},
+        {"Equal", test_of("$0 == $1")},
+        {"Erf", formula_of("erf($0)")},
+        {"Exp", formula_of("exp($0)")},
+        {"Floor", rounding("floor")},
+        {"Gelu", gelu},
+        {"Greater", test_of("$0 > $1")},
+        {"GreaterOrEqual", test_of("$0 >= $1")},
+        {"HardSigmoid", formula_of("clamp({alpha} * $0 + {beta}, 0, 1)", 1, {{"alpha", 0.2F}, {"beta", 0.5F}})},
+        {"HardSwish", formula_of("$0 * clamp($0 / 6 + 0.5, 0, 1)")},
+        {"IsInf", is_infinite},
+        {"IsNaN", test_of("$0 != $0", 1)},
+        {"LeakyRelu", formula_of("where($0 < 0, {alpha} * $0, $0)", 1, {{"alpha", 0.01F}})},
+        {"Less", test_of("$0 < $1")},
+        {"LessOrEqual", test_of("$0 <= $1")},
+        {"Log", formula_of("log($0)")},
+        {"Max", variadic("max($0, $1)")},
+        {"Mean",
+         [](Site& site) {
+             site.outputs = {
+                 site.builder.compute(fmt::format("$0 / {}", site.input_count()), {fold_inputs(site, "$0 + $1")})};
+         }},
+        {"Min", variadic("min($0, $1)")},
+        {"Mish", formula_of("@e = exp(min($0, 20)); @n = @e * (@e + 2); @t = $0 * (@n / (@n + 2))")},
+        {"Mul", arithmetic('*')},
+        {"Neg", formula_of("-$0")},
+        {"Not", test_of("$0 == 0", 1)},
+        {"Or", test_of("$0 + $1 != 0")},
+        {"PRelu", formula_of("where($0 < 0, $1 * $0, $0)", 2)},
+        {"Pow", power},
+        {"Reciprocal", formula_of("1 / $0")},
+        {"Relu", formula_of("relu($0)")},
+        {"Round", rounding("rint")},
+        {"Selu", formula_of("{gamma} * where($0 > 0, $0, {alpha} * (exp($0) - 1))", 1,
+                            {{"alpha", 1.67326319F}, {"gamma", 1.05070102F}})},
+        {"Shrink", formula_of("where($0 < -{lambd}, $0 + {bias}, where($0 > {lambd}, $0 - {bias}, 0))", 1,
+                              {{"bias", 0}, {"lambd", 0.5F}})},
+        {"Sigmoid", formula_of("sigmoid($0)")},
+        {"Sign", formula_of("where($0 > 0, 1, where($0 < 0, -1, $0))")},
+        {"Sin", formula_of("sin($0)")},
+        {"Softplus",
+         formula_of("@e = exp(-abs($0)); @t = relu($0) + where(@e < 0.001, @e * (1 - @e / 2), log(1 + @e))")},
+        {"Softsign", formula_of("$0 / (1 + abs($0))")},
+        {"Sqrt", formula_of("sqrt($0)")},
+        {"Sub", arithmetic('-')},
+        {"Sum", variadic("$0 + $1")},
+        {"Swish", formula_of("$0 * sigmoid({alpha} * $0)", 1, {{"alpha", 1}})},
+        {"Tan", formula_of("sin($0) / cos($0)")},
+        {"Tanh", formula_of("tanh($0)")},
+        {"ThresholdedRelu", formula_of("where($0 > {alpha}, $0, 0)", 1, {{"alpha", 1}})},
+        {"Where", choose},
+        {"Xor", test_of("$0 != $1")},
+    };
+}
+
+}  // namespace foothill::graph

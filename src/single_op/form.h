@@ -1,0 +1,34 @@
+// One operator with the types, shapes and attributes of a call: what a single-op model is made for.
+#pragma once
+
+#include "opdef/named_attributes.h"
+#include "runtime/acl_descriptions.h"
+#include "support/json_node.h"
+
+namespace foothill::single_op {
+
+using runtime::TensorDescription;
+
+struct Form {
+    std::string op;
+    std::vector<TensorDescription> inputs;
+    std::vector<TensorDescription> outputs;
+    opdef::NamedAttributes attributes;
+    /// Of the model's file, without the ending. Empty for the usual one.
+    std::string name;
+
+    [[nodiscard]] bool has_known_shapes() const;
+};
+
+/// One entry of the file that `atc --singleop` takes. Throws UsageError.
+Form read_form(const JsonNode& entry);
+
+/// Why a model does not serve a call. A later code means that more of it did.
+struct Mismatch {
+    int code;
+    std::string reason;
+};
+
+std::optional<Mismatch> mismatch_of(const Form& model, const Form& call);
+
+}  // namespace foothill::single_op

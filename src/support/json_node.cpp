@@ -1,0 +1,81 @@
+#include "support/json_node.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/cpp_source.h"
+#include "support/text.h"
+
+namespace foothill {
+
+void JsonNode::require_object() const {
+    if (!value_.is_object()) refuse("expected an object, found {}", value_.type_name());
+}
+
+std::optional<JsonNode> JsonNode::find(const std::string& key) const {
+    require_object();
+    for (const auto& item : value_.items()) {
+        if (to_lower(trim(item.key())) != key || item.value().is_null()) continue;
+        return JsonNode(item.value(), file_, place_.empty() ? key : fmt::format("{}.{}", place_, key));
+    }
+    return std::nullopt;
+}
+
+JsonNode JsonNode::at(const std::string& key) const {
+    if (std::optional<JsonNode> found = find(key)) return *found;
+    refuse("\"{}\" is missing", key);
+}
+
+void JsonNode::refuse_near_misses(const std::vector<std::string>& known) const {
+    require_object();
+    for (const auto& item : value_.items()) {
+        const std::string key = to_lower(trim(item.key()));
+        const std::string hint = std::count(known.begin(), known.end(), key) > 0 ? "" : suggest(key, known);
+        if (!hint.empty()) refuse("unknown key {}{}", string_literal(item.key()), hint);
+    }
+}
+
+std::vector<JsonNode> JsonNode::items() const {
+    if (!value_.is_array()) return {*this};
+    std::vector<JsonNode> nodes;
+    for (const Json& item : value_) nodes.emplace_back(item, file_, fmt::format("{}[{}]", place_, nodes.size()));
+    return nodes;
+}
+
+std::vector<JsonNode> JsonNode::items_of(const std::string& key) const {
+    const std::optional<JsonNode> list = find(key);
+    return list ? list->items() : std::vector<JsonNode>{};
+}
+
+std::string JsonNode::text() const {
+    if (!value_.is_string()) refuse("expected a string, found {}", value_.type_name());
+    return std::string(trim(value_.get_ref<const std::string&>()));
+}
+
+std::string JsonNode::name() const {
+    std::string found = text();
+    if (!is_identifier(found)) {
+        refuse("{} is no valid name: use up to 128 ASCII letters, digits and underscores, and no digit first",
+               value_.dump(-1, ' ', false, Json::error_handler_t::replace));
+    }
+    return found;
+}
+
+std::string JsonNode::spelling() const {
+    return value_.is_string() ? value_.get<std::string>() : value_.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::int64_t JsonNode::integer() const {
+    if (const auto whole = parse_integer(trim(spelling()))) return *whole;
+    const auto real = parse_real(trim(spelling()));
+    if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53)
+        refuse("expected a whole number, found {}", in_quotes(spelling()));
+    return static_cast<std::int64_t>(*real);
+}
+
+double JsonNode::number() const {
+    if (const auto real = parse_real(trim(spelling()))) return *real;
+    refuse("expected a number, found {}", in_quotes(spelling()));
+}
+
+}  // namespace foothill
