@@ -4,7 +4,7 @@ LINKS ?= yes
 JOBS ?= $(shell nproc)
 export PREFIX LINKS DESTDIR
 
-.PHONY: toolkit setup demo test lint format docs bench install clean
+.PHONY: toolkit setup demo test lint format docs bench sanitize fuzz aarch64 install clean
 .NOTPARALLEL:
 
 toolkit: setup build/build.ninja
@@ -40,6 +40,14 @@ endif
 ifeq ($(ONLY),onnx_nodes)
 	@bash -c 'source build/toolkit/set_env.sh && build/python/bin/python -B tests/python/graphs/onnx_node_tests.py'
 endif
+
+sanitize fuzz: developer
+	@bash scripts/setup.sh sanitize
+	@bash scripts/sanitize.sh $@ $(JOBS) $(ONLY)
+
+aarch64:
+	@bash scripts/setup.sh aarch64
+	@bash scripts/aarch64.sh $(JOBS)
 
 lint: developer
 	@bash scripts/setup.sh lint

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that one stage needs and that are missing. Usage: setup.sh build|test|bench|lint
+# Installs the Debian packages that one stage needs and that are missing. Usage: setup.sh STAGE
 set -euo pipefail
 
 case $1 in
@@ -17,6 +17,14 @@ test)
 bench)
     packages=(libopenblas0-pthread)
     needs="OpenBLAS, as libopenblas.so.0"
+    ;;
+sanitize)
+    packages=(clang libclang-rt-dev llvm)
+    needs="Clang 14 or later, with its sanitizers, libFuzzer and llvm-symbolizer"
+    ;;
+aarch64)
+    packages=(cmake ninja-build pkg-config g++-aarch64-linux-gnu qemu-user)
+    needs="apt itself, which fetches the libraries; and CMake, Ninja, pkg-config, g++ for AArch64 and qemu-aarch64"
     ;;
 lint)
     packages=(clang-format clang-tidy git python3-venv)

@@ -1,3 +1,5 @@
+add_compile_options(${sanitizer_options} $<$<STREQUAL:${FOOTHILL_SANITIZER},address>:-fsanitize=fuzzer-no-link>)
+
 # Binaries are tied to the headers they were compiled against, so a hash of those names the binary interface.
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS "${CMAKE_SOURCE_DIR}/include/*")
 set(release_source "${CMAKE_CURRENT_BINARY_DIR}/release.cpp")
@@ -13,7 +15,10 @@ set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFI
 # Highway includes these again for each instruction set, so they cannot share a batch.
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
 
-add_library(foothill SHARED ${simd_sources} ${hot_sources} ${cold_sources} "${release_source}")
+# ThreadSanitizer cannot follow a function that starts on one stack and returns on another.
+set_source_files_properties(device/stacks/fiber.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
+add_library(foothill SHARED device/stacks/fiber.cpp ${simd_sources} ${hot_sources} ${cold_sources} "${release_source}")
 target_include_directories(foothill PUBLIC "${CMAKE_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(foothill PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_link_options(foothill PRIVATE -Wl,-Bsymbolic-functions -Wl,--no-undefined -Wl,-z,nodelete)

@@ -15,8 +15,17 @@ function(add_tests name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-add_tests(unit_tests support chip formula simd opdef project runtime testing fuse graph single_op)
+add_tests(simd_tests simd)
+add_tests(unit_tests support chip formula opdef project runtime testing fuse graph single_op)
 add_tests(workflow_tests workflow)
+add_tests(fuzz_tests fuzz)
+target_link_libraries(fuzz_tests PRIVATE foothill_onnx)
+if(FOOTHILL_SANITIZER STREQUAL "address")
+    add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp fuzz/guided/fuzzer.cpp)
+    target_include_directories(fuzzer PRIVATE "${CMAKE_SOURCE_DIR}")
+    target_compile_definitions(fuzzer PRIVATE "FOOTHILL_SOURCE=\"${CMAKE_SOURCE_DIR}\"")
+    target_link_libraries(fuzzer PRIVATE foothill foothill_onnx nlohmann_json::nlohmann_json -fsanitize=fuzzer)
+endif()
 
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.
 add_tests(device_tests device matmul check timing)

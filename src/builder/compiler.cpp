@@ -123,6 +123,11 @@ std::string run_compiler(std::vector<std::string> arguments, const fs::path& pro
     arguments.insert(arguments.begin(), (program.empty() ? compiler() : program).string());
     // Diagnostics are read back, so they must be in English.
     CommandResult result = run({std::move(arguments), {}, {"LC_ALL=C"}});
+    for (const char* cause : {"No space left on device", "Disk quota exceeded", "File too large"}) {
+        if (result.status != 0 && contains(result.output, cause))
+            throw UsageError("the compiler cannot write in {} or the temporary folder: {}", cache_root().string(),
+                             cause);
+    }
     if (result.status != 0) throw CompilerRefusal{std::move(result.output)};
     return std::move(result.output);
 }

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<std::string> host_arguments(const HostRecipe& recipe) {
     // Tiling runs for microseconds, so compiling it quickly matters more than optimising it.
-    std::vector<std::string> arguments{"-std=gnu++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden"};
+    std::vector<std::string> arguments{"-std=gnu++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden", "-Wcomment"};
     append(arguments, toolkit_include_arguments());
     // Projects include the helpers of op_common by their paths within it.
     for (const char* folder : {"include/op_common", "include/op_common/op_host"}) {

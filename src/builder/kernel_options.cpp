@@ -13,8 +13,10 @@ namespace foothill::builder {
 
 std::vector<std::string> fidelity_options() {
     // Without the last three, the compiler deletes polling loops, skips roundings and breaks type punning.
+    // A comment in GBK may end in the byte of a backslash, and then takes in the next line, as it does for the device.
     return split(
-        "-g -fwrapv -fsigned-char -fstack-clash-protection -fasynchronous-unwind-tables -fno-optimize-sibling-calls "
+        "-Wcomment -g -fwrapv -fsigned-char -fstack-clash-protection -fasynchronous-unwind-tables "
+        "-fno-optimize-sibling-calls "
         "-Wno-unknown-pragmas -fno-finite-loops -ffp-contract=off -fno-strict-aliasing",
         " ");
 }

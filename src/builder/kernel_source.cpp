@@ -1,13 +1,19 @@
 #include "builder/kernel_source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
 #include "support/cpp_source.h"
+#include "support/finding.h"
 #include "support/text.h"
 
 namespace foothill::builder {
 namespace {
+
+constexpr std::size_t kMostKernels = 4096;
+constexpr std::size_t kMostLaunches = 16384;
 
 bool is_qualifier(const std::string& word) {
     return word == "const" || word == "volatile" || word == "struct" || word == "enum" || word == "__gm__" ||
@@ -115,6 +121,8 @@ std::vector<LaunchSite> find_launches(const Code& code) {
     std::vector<LaunchSite> launches;
     for (std::size_t at = code.find("<<<", 0); at != code.end(); at = code.find("<<<", at + 1)) {
         if (code.text(code.previous_word(at)) != "operator") launches.push_back(read_launch(code, at));
+        if (launches.size() > kMostLaunches)
+            throw OperatorError(FindingKind::BuildError, fmt::format("a file may have {} launches", kMostLaunches));
     }
     return launches;
 }
@@ -139,7 +147,11 @@ Span function_body(const Code& code, std::size_t at) {
 
 std::vector<KernelEntry> find_entries(const Code& code) {
     std::vector<KernelEntry> entries;
-    for (const std::size_t mark : code.find_every_word("__global__")) {
+    const std::vector<std::size_t> marks = code.find_every_word("__global__");
+    if (marks.size() > kMostKernels)
+        throw OperatorError(FindingKind::BuildError,
+                            fmt::format("a file may declare {} kernels, and this has {}", kMostKernels, marks.size()));
+    for (const std::size_t mark : marks) {
         if (std::optional<KernelEntry> entry = read_entry(code, mark)) entries.push_back(*std::move(entry));
     }
     return entries;

@@ -98,10 +98,9 @@ void MixedSource::find_marks() {
     for (const std::string_view word : {"__global__", "__aicore__", "__host__", "__kfc_workspace__"}) {
         for (const std::size_t at : code_.find_every_word(word)) {
             marks_.push_back({{at, at + word.size()}, word == "__aicore__"});
-            const auto declared_here = [&](const KernelEntry& entry) {
-                return entry.offset > at && entry.offset < code_.find_any(";{", at);
-            };
-            if (word == "__global__" && std::none_of(entries_.begin(), entries_.end(), declared_here)) {
+            if (word != "__global__") continue;
+            const auto next = std::ranges::upper_bound(entries_, at, {}, &KernelEntry::offset);
+            if (next == entries_.end() || next->offset >= code_.find_any(";{", at)) {
                 refuse(at, "a __global__ function must be declared as `void name(parameters)`");
             }
         }

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "chip/chip.h"
-#include "device/fiber.h"
+#include "device/stacks/fiber.h"
 #include "foothill/kernel_abi.h"
 
 namespace foothill::device {

@@ -6,6 +6,8 @@
 
 #include <cstring>
 
+#include "device/stacks/sanitizers.h"
+
 namespace foothill::device {
 namespace {
 
@@ -13,7 +15,8 @@ constexpr std::uint64_t kHugePage = std::uint64_t{2} << 20;
 constexpr std::uint64_t kGuardBefore = kHugePage;
 // Wider than the system workspace, so that the user part of a workspace that is too small still falls in its slot.
 constexpr std::uint64_t kGuardAfter = std::uint64_t{30} << 20;
-constexpr std::uint64_t kLargestArena = std::uint64_t{4} << 40;
+/// ThreadSanitizer leaves a program only a small part of the address space.
+constexpr std::uint64_t kLargestArena = std::uint64_t{kSanitizesThreads ? 256 : 4096} << 30;
 constexpr std::uint64_t kAlignment = 64;
 
 void* reserve(void* at, std::uint64_t bytes) {

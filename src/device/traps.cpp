@@ -13,6 +13,8 @@
 #include <mutex>
 #include <utility>
 
+#include "device/stacks/sanitizers.h"
+
 namespace foothill::device {
 namespace {
 
@@ -87,7 +89,8 @@ void on_tick(int signal, siginfo_t* info, void* context) {
     }
     const int saved_errno = errno;
     auto& interrupted = *static_cast<ucontext_t*>(context);
-    tick_handler.load()(interrupted_address(interrupted), 1 + info->si_overrun);
+    // ThreadSanitizer holds a signal back until some later call, so its address is not where the thread is.
+    tick_handler.load()(kSanitizesThreads ? nullptr : interrupted_address(interrupted), 1 + info->si_overrun);
     resume_interrupted_code(interrupted, saved_errno);
 }
 

@@ -76,6 +76,12 @@ View normalised(Builder& builder, const View& input, const Axes& axes, std::stri
     return rows.per_element(builder.compute(text, {rows.view}));
 }
 
+/// The largest element's 1 is kept out of the sum, and log(1 + s) is corrected for the rounding of 1 + s. Otherwise a
+/// class that is all but certain would get 0.
+constexpr const char* kLogSoftmax =
+    "@d = $0 - amax($0); @e = exp(@d); @s = sum(where(@d == 0, 0, @e)) + (sum(where(@d == 0, @e, 0)) - 1); "
+    "@u = 1 + @s; @t = @d - where(@u == 1, @s, log(@u) * @s / (@u - 1))";
+
 /// Before version 13, all axes from the named one on are taken together.
 Lowering softmax(const char* text) {
     return [=](Site& site) {
@@ -203,7 +209,7 @@ Lowerings reducing_nodes() {
         {"GroupNormalization", group_norm},
         {"InstanceNormalization", instance_norm},
         {"LayerNormalization", layer_norm},
-        {"LogSoftmax", softmax("@d = $0 - amax($0); @t = @d - log(sum(exp(@d)))")},
+        {"LogSoftmax", softmax(kLogSoftmax)},
         {"LpNormalization", lp_norm},
         {"MeanVarianceNormalization", mean_variance_norm},
         {"RMSNormalization", rms_norm},

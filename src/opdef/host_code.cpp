@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "device/fiber.h"
 #include "device/source_lines.h"
+#include "device/stacks/fiber.h"
 #include "device/traps.h"
 
 namespace foothill::opdef {

@@ -43,7 +43,7 @@ MsprofResult write_each_launch(const MsprofRequest& request, LaunchWriter write)
     MsprofResult result{make_folder(request, "OPPROF")};
     std::map<std::string, int> launches;
     for (const fs::path& report : request.reports) {
-        const Json launch = read_json(report);
+        const Json launch = parse_json(read_file(report), report);
         std::string name = launch.at("op");
         std::ranges::replace(name, '/', '_');
         if (request.reports.size() == 1) {
@@ -70,7 +70,7 @@ MsprofResult write_application_files(const MsprofRequest& request) {
     // The host's time between launches is not modelled, so they follow each other at once.
     double now = 0;
     for (const fs::path& report : request.reports) {
-        const Json launch = read_json(report);
+        const Json launch = parse_json(read_file(report), report);
         const double duration = launch.at("task_duration_us");
         summary.add(summary_row(launch, events.size(), now));
         events.push_back({{"name", launch.at("op")},

@@ -115,6 +115,13 @@ void align_lists(const JsonNode& node, opdef::Signature& signature) {
     });
 }
 
+/// Each is compared with all the others.
+std::vector<JsonNode> limited(const std::vector<JsonNode>& items) {
+    constexpr std::size_t kMostItems = 1000;
+    if (items.size() > kMostItems) items[kMostItems].refuse("a list may have {} entries", kMostItems);
+    return items;
+}
+
 opdef::Definition read_operator(const JsonNode& unnamed) {
     unnamed.refuse_near_misses({"op", "input_desc", "output_desc", "attr"});
     opdef::Definition definition{.name = unnamed.at("op").name()};
@@ -127,10 +134,12 @@ opdef::Definition read_operator(const JsonNode& unnamed) {
         language->refuse("TBE Python operators are not supported; Foothill runs Ascend C");
     }
     opdef::Signature& signature = definition.signature;
-    for (const JsonNode& item : node.items_of("input_desc")) add_or_override(signature.inputs, read_parameter(item));
-    for (const JsonNode& item : node.at("output_desc").items())
+    for (const JsonNode& item : limited(node.items_of("input_desc")))
+        add_or_override(signature.inputs, read_parameter(item));
+    for (const JsonNode& item : limited(node.at("output_desc").items()))
         add_or_override(signature.outputs, read_parameter(item));
-    for (const JsonNode& item : node.items_of("attr")) add_or_override(definition.attributes, read_attribute(item));
+    for (const JsonNode& item : limited(node.items_of("attr")))
+        add_or_override(definition.attributes, read_attribute(item));
     if (signature.inputs.empty() && signature.outputs.empty())
         node.at("output_desc").refuse("an operator needs an input or an output");
     if (const auto conflict = opdef::name_conflict(signature)) node.refuse("{}", *conflict);
@@ -144,7 +153,7 @@ std::vector<opdef::Definition> read_prototype(const fs::path& file) {
     const Json document = read_json(file);
     const JsonNode root(document, file, "");
     std::vector<opdef::Definition> definitions;
-    for (const JsonNode& node : root.items()) {
+    for (const JsonNode& node : limited(root.items())) {
         opdef::Definition definition = read_operator(node);
         for (const opdef::Definition& other : definitions) {
             if (other.name != definition.name && snake_case(other.name) == snake_case(definition.name)) {

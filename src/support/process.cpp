@@ -37,6 +37,21 @@ std::vector<std::string> environment_with(const std::vector<std::string>& overri
     return entries;
 }
 
+/// Archives and Windows lose a script's run bit. Its first line still says what runs it.
+std::vector<std::string> with_interpreter(const Command& command) {
+    constexpr std::size_t kLongestLine = 256;
+    const fs::path script = command.folder / command.arguments.at(0);
+    std::error_code missing;
+    if (!contains(command.arguments[0], "/") || !fs::is_regular_file(script, missing) ||
+        ::access(script.c_str(), R_OK) != 0 || ::access(script.c_str(), X_OK) == 0)
+        return command.arguments;
+    const std::string start = read_part(script, 0, kLongestLine);
+    std::vector<std::string> arguments;
+    if (start.starts_with("#!")) arguments = split(start.substr(2, start.find('\n') - 2), " \t");
+    arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+    return arguments;
+}
+
 std::string drain(int descriptor) {
     std::string output;
     std::array<char, 4096> chunk{};
@@ -68,8 +83,9 @@ int spawn(const Command& command, posix_spawn_file_actions_t& actions, const pos
           pid_t& child) {
     if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
     const std::vector<std::string> environment = environment_with(command.environment);
-    const int error = posix_spawnp(&child, command.arguments.at(0).c_str(), &actions, attributes,
-                                   c_strings(command.arguments).data(), c_strings(environment).data());
+    const std::vector<std::string> arguments = with_interpreter(command);
+    const int error = posix_spawnp(&child, arguments[0].c_str(), &actions, attributes, c_strings(arguments).data(),
+                                   c_strings(environment).data());
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }

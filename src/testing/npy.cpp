@@ -10,6 +10,7 @@ namespace foothill::testing {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr std::size_t kLongestHeader = 65535;
 
 struct Header {
     DType type = DType::Undefined;
@@ -55,6 +56,7 @@ Header parse_header(std::string_view bytes) {
     if (byte(6) < 1 || byte(6) > 3) throw UsageError("its format version, {}, is unknown", byte(6));
     const std::size_t start = byte(6) == 1 ? 10 : 12;
     const std::size_t length = byte(8) | byte(9) << 8 | (start == 12 ? byte(10) << 16 | byte(11) << 24 : 0);
+    if (length > kLongestHeader) throw UsageError("its header has {} bytes, and may have {}", length, kLongestHeader);
     if (length > bytes.size() - start) throw UsageError("it ends within its header");
 
     const std::string_view dictionary = bytes.substr(start, length);

@@ -53,11 +53,7 @@ std::string launches_of(const std::string& lines, const std::map<std::string, Sh
 }
 
 std::string refusal_of(const std::string& lines, const std::map<std::string, Shape>& inputs = {{"x", {8, 8}}}) {
-    try {
-        return "no refusal: " + launches_of(lines, inputs);
-    } catch (const UsageError& error) {
-        return error.what();
-    }
+    return message_of<UsageError>([&] { launches_of(lines, inputs); });
 }
 
 TEST(GraphPlan, FusesChainsAndBranches) {

@@ -7,8 +7,6 @@ namespace {
 
 using namespace foothill;
 
-const std::string kExampleKernel = "op/op_kernel/square_diff.cpp";
-
 struct Example {
     std::string kind;
     std::string severity;
@@ -82,11 +80,11 @@ TEST_F(ChecksPage, ProjectExamplesFailWhereTheySay) {
 }
 
 TEST_F(ChecksPage, SharesCopiedInWholeBlocksLeave104Of1000OutputsUnwritten) {
-    replace(kExampleKernel, "DataCopyPad(x, xGlobal[offset], extent, DataCopyPadExtParams<T>())",
+    replace(kKernel, "DataCopyPad(x, xGlobal[offset], extent, DataCopyPadExtParams<T>())",
             "DataCopy(x, xGlobal[offset], tileLength)");
-    replace(kExampleKernel, "DataCopyPad(y, yGlobal[offset], extent, DataCopyPadExtParams<T>())",
+    replace(kKernel, "DataCopyPad(y, yGlobal[offset], extent, DataCopyPadExtParams<T>())",
             "DataCopy(y, yGlobal[offset], tileLength)");
-    replace(kExampleKernel, "DataCopyPad(zGlobal[offset], z, extent)", "DataCopy(zGlobal[offset], z, tileLength)");
+    replace(kKernel, "DataCopyPad(zGlobal[offset], z, extent)", "DataCopy(zGlobal[offset], z, tileLength)");
     const Json findings = findings_of(0, "1000", " --attr tile=125");
     const Json unwritten = first_of("output-not-fully-written", findings);
     EXPECT_THAT(unwritten.value("message", ""), AllOf(HasSubstr("104 "), HasSubstr("'z'")));
@@ -95,7 +93,7 @@ TEST_F(ChecksPage, SharesCopiedInWholeBlocksLeave104Of1000OutputsUnwritten) {
 }
 
 TEST_F(ChecksPage, AKernelFixedToFloatOverrunsHalfTensors) {
-    replace(kExampleKernel, "<DTYPE_X>", "<float>");
+    replace(kKernel, "<DTYPE_X>", "<float>");
     const Json overrun = first_of("gm-out-of-bounds", findings_of(1, "2048"));
     EXPECT_THAT(overrun.value("message", ""), HasSubstr("bytes 0 to 8191 of input 'x', which has 4096"));
     EXPECT_THAT(overrun.value("source", ""), HasSubstr("xGlobal[offset]"));

@@ -5,9 +5,7 @@ namespace {
 
 using namespace foothill;
 
-const std::string kRun = "foothill run op --in x=fp16:64 --in y=fp16:64 ";
-const std::string kKernel = "op/op_kernel/square_diff.cpp";
-const std::string kHost = "op/op_host/square_diff.cpp";
+const std::string kRunExample = "foothill run op --in x=fp16:64 --in y=fp16:64 ";
 
 /// The example, with a kernel that compiles only if it is given -DFINISH=Mul.
 class Layouts : public Sandbox {
@@ -44,30 +42,31 @@ TEST_F(Layouts, AnOldProjectIsBuiltWithItsOwnOptions) {
     write_file(home / "op/cmake/func.cmake", "function(opbuild)\nmessage(FATAL_ERROR \"needs CANN\")\nendfunction()");
     replace(kHost, "namespace optiling {",
             "static_assert(__cplusplus == 201103 && !_GLIBCXX_USE_CXX11_ABI, \"\"); namespace optiling {");
-    EXPECT_THAT(succeeds(kRun), HasSubstr("z = float16:64"));
+    EXPECT_THAT(succeeds(kRunExample), HasSubstr("z = float16:64"));
 
     replace("op/op_kernel/CMakeLists.txt", "add_ops_impl_target", "add_ops_typo");
-    EXPECT_THAT(exits(1, kRun), HasSubstr("op_kernel/CMakeLists.txt:3: error: CMake cannot configure"));
+    EXPECT_THAT(exits(1, kRunExample), HasSubstr("op_kernel/CMakeLists.txt:3: error: CMake cannot configure"));
 }
 
 TEST_F(Layouts, LooseCMakeFilesStillGiveTheirOptions) {
     write_old_lists();
-    succeeds(kRun);
+    succeeds(kRunExample);
 
     succeeds("rm op/op_host/CMakeLists.txt op/op_kernel/CMakeLists.txt");
     write_file(home / "op/CMakeLists.txt",
                "add_ops_compile_options(OP_NAME SquareDiff OPTIONS -DFINISH=Mul)\n"
                "target_sources(optiling PRIVATE op_host/square_diff.cpp)");
-    succeeds(kRun);
+    succeeds(kRunExample);
 
     succeeds("rm op/CMakeLists.txt");
     write_file(home / "op/op_kernel/CMakeLists.txt", R"(npu_op_kernel_options(kernels ALL OPTIONS -DFINISH=Mul)
         npu_op_kernel_library(kernels SRC_BASE . TILING_LIBRARY cust_optiling)
         npu_op_package_add(${package_name} LIBRARY kernels))");
-    succeeds(kRun);
+    succeeds(kRunExample);
 
     write_file(home / "op/op_kernel/CMakeLists.txt", "a_function_of_the_missing_project()");
-    EXPECT_THAT(exits(1, kRun), AllOf(HasSubstr("CMakeLists.txt:1: warning"), HasSubstr("'FINISH' was not declared")));
+    EXPECT_THAT(exits(1, kRunExample),
+                AllOf(HasSubstr("CMakeLists.txt:1: warning"), HasSubstr("'FINISH' was not declared")));
 }
 
 TEST_F(Layouts, WithoutAPresetOnlyTheDefaultChipIsBuilt) {

@@ -9,8 +9,6 @@ namespace {
 using namespace foothill;
 
 const std::string kRun = "foothill run op --in x=fp16:64 --in y=fp16:64 --report report.json ";
-const std::string kKernel = "op/op_kernel/square_diff.cpp";
-const std::string kHost = "op/op_host/square_diff.cpp";
 
 class RunCommand : public Sandbox {
 protected:

@@ -6,6 +6,10 @@
 #include "support/toolkit.h"
 #include "tests/expect.h"
 
+// Of the example, once it is in op/.
+inline const std::string kKernel = "op/op_kernel/square_diff.cpp";
+inline const std::string kHost = "op/op_host/square_diff.cpp";
+
 class Sandbox : public ::testing::Test {
 protected:
     Sandbox() { foothill::fs::create_directories(home); }

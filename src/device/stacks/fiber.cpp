@@ -1,9 +1,11 @@
-#include "device/fiber.h"
+#include "device/stacks/fiber.h"
 
 #include <sys/mman.h>
 
 #include <boost/context/fiber.hpp>
 #include <new>
+
+#include "device/stacks/sanitizers.h"
 
 namespace foothill::device {
 namespace {
@@ -39,6 +41,7 @@ GuardedMemory::~GuardedMemory() { ::munmap(mapping_, size_ + kSpareBytes); }
 struct Fiber::Contexts {
     boost::context::fiber own;
     boost::context::fiber resumer;
+    StackSwitches switches;
 };
 
 Fiber::Fiber() : stack_(kStackBytes), contexts_(std::make_unique<Contexts>()) {}
@@ -46,19 +49,28 @@ Fiber::Fiber() : stack_(kStackBytes), contexts_(std::make_unique<Contexts>()) {}
 Fiber::~Fiber() = default;
 
 void Fiber::start(std::function<void()> body) {
+    contexts_->switches.renew(stack_.data(), stack_.size());
     contexts_->own = boost::context::fiber(std::allocator_arg, LentStack{&stack_},
                                            [this, body = std::move(body)](boost::context::fiber&& resumer) {
+                                               contexts_->switches.entered();
                                                contexts_->resumer = std::move(resumer);
                                                body();
+                                               contexts_->switches.leaving();
                                                return std::move(contexts_->resumer);
                                            });
 }
 
 bool Fiber::resume() {
+    contexts_->switches.entering();
     contexts_->own = std::move(contexts_->own).resume();
+    contexts_->switches.left();
     return static_cast<bool>(contexts_->own);
 }
 
-void Fiber::pause() { contexts_->resumer = std::move(contexts_->resumer).resume(); }
+void Fiber::pause() {
+    contexts_->switches.leaving();
+    contexts_->resumer = std::move(contexts_->resumer).resume();
+    contexts_->switches.entered();
+}
 
 }  // namespace foothill::device

@@ -1,0 +1,18 @@
+# The presets `address` and `thread` build with Clang's sanitizers. Their library is shared, as ours is.
+set(FOOTHILL_SANITIZER "" CACHE STRING "address, which includes undefined behaviour, or thread")
+set(sanitizer_options "")
+if(FOOTHILL_SANITIZER STREQUAL "address")
+    set(sanitizer_options -fsanitize=address,undefined -fno-sanitize-recover=undefined)
+    # Users' code is built by another compiler, whose objects and functions these two would not recognise.
+    list(APPEND sanitizer_options -fno-sanitize=vptr,function)
+    add_compile_definitions(FOOTHILL_SANITIZES_ADDRESSES)
+elseif(FOOTHILL_SANITIZER STREQUAL "thread")
+    set(sanitizer_options -fsanitize=thread)
+    add_compile_definitions(FOOTHILL_SANITIZES_THREADS)
+endif()
+
+if(sanitizer_options)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
+    execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-runtime-dir OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    add_link_options(${sanitizer_options} -shared-libsan "-Wl,-rpath,${runtime}")
+endif()

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Builds with Clang's sanitizers, and runs the tests or the fuzzer.
+# Usage: sanitize.sh sanitize JOBS [address|thread] | sanitize.sh fuzz JOBS [PARSER]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+jobs=$2
+
+build() {
+    [[ -e build/$1/build.ninja ]] || cmake --preset "$1"
+    cmake --build "build/$1" -j "$jobs" --target "${@:2}"
+}
+
+# Foothill handles a kernel's crash itself. Callers are built by g++, and so load the sanitizer after the C library.
+handlers=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_sigill=0:handle_abort=0
+export ASAN_OPTIONS=$handlers:verify_asan_link_order=0
+export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
+export UBSAN_OPTIONS=print_stacktrace=1
+export TSAN_OPTIONS=$handlers:halt_on_error=1
+
+if [[ $1 == fuzz ]]; then
+    build address toolkit fuzzer
+    cd build/address
+    fuzz() {
+        mkdir -p "corpus/$1"
+        FOOTHILL_PARSER=$1 ASAN_OPTIONS= tests/fuzzer -max_total_time="${SECONDS_EACH:-60}" -timeout=10 -max_len=8192 \
+            -rss_limit_mb=8192 -artifact_prefix="$1-" "corpus/$1" >"$1.log" 2>&1 || { tail -n 40 "$1.log"; return 1; }
+        echo "$1: $(tail -n 1 "$1.log")"
+    }
+    export -f fuzz
+    printf '%s\n' ${3:-$(tests/fuzzer)} | xargs -P "$jobs" -n 1 bash -c 'fuzz "$0"'
+    exit
+fi
+
+for sanitizer in ${3:-address thread}; do
+    build "$sanitizer" toolkit tests
+    ctest --test-dir "build/$sanitizer" -j "$jobs" --output-on-failure --timeout 900 -LE "not-$sanitizer"
+done

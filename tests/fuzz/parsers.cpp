@@ -1,0 +1,141 @@
+#include "tests/fuzz/parsers.h"
+
+#include "builder/launch_rewriting.h"
+#include "fuse/sources.h"
+#include "graph/lower.h"
+#include "graph/order.h"
+#include "graph/plan.h"
+#include "msopst/case_file.h"
+#include "onnx_file/read_model.h"
+#include "project/operator_sources.h"
+#include "project/prototype.h"
+#include "runtime/settings.h"
+#include "single_op/model_file.h"
+#include "support/text.h"
+#include "testing/npy.h"
+
+namespace foothill::fuzz {
+namespace {
+
+using namespace std::string_literals;
+
+fs::path as_file(const std::string& bytes) {
+    static const TemporaryFolder folder;
+    write_file(folder.path() / "input", bytes);
+    return folder.path() / "input";
+}
+
+std::string source_file(const char* path) { return read_file(fs::path(FOOTHILL_SOURCE) / path); }
+
+void compile_formula(const std::string& text) {
+    operator_files(fuse::compile({.formula = text, .name = "Fuzzed", .types = {DType::Half, DType::Int32}}), {});
+}
+
+void read_prototype(const std::string& text) {
+    for (const opdef::Definition& definition : project::read_prototype(as_file(text)))
+        project::operator_sources(definition, {chip::default_chip().family});
+}
+
+void rewrite_launches(const std::string& text) {
+    const builder::MixedSource source("# 1 \"fuzzed.asc\"\n" + text, text.size() % 2 == 0);
+    static_cast<void>(source.device_side() + source.host_side("digest"));
+}
+
+/// The checksum is made right, so that what follows it is reached.
+void decode_single_op(const std::string& archive) {
+    single_op::decode_model("FOOTHILL-OM 1 " + content_hash(archive) + "\n" + archive, "fuzzed.om");
+}
+
+void read_description(const std::string& text) {
+    const fs::path path = "fuzzed.json";
+    const Json document = parse_json(text, path);
+    for (const JsonNode& entry : JsonNode(document, path).items()) {
+        const single_op::Form form = single_op::read_form(entry);
+        mismatch_of(form, form);
+    }
+}
+
+void plan_onnx(const std::string& bytes) {
+    const runtime::KeptSettings kept;
+    runtime::settings().dry = true;
+    graph::Model model = onnx_file::read_model(as_file(bytes));
+    put_in_order(model);
+    const graph::Flow flow = lower(model, bind_inputs(model, {}, 0));
+    make_plan(model, flow, true);
+}
+
+// Fields of protobuf messages, with numbers below 16 and lengths below 2^14.
+
+std::string number(int field, char value) { return {static_cast<char>(field << 3), value}; }
+
+std::string part(int field, const std::string& bytes) {
+    return std::string{static_cast<char>(field << 3 | 2), static_cast<char>(bytes.size() | 0x80),
+                       static_cast<char>(bytes.size() >> 7)} +
+           bytes;
+}
+
+std::string onnx_seed() {
+    const auto node = [](const char* output, const char* type, const std::string& inputs) {
+        return part(1, join_each(
+                           split(inputs, " "), [](const std::string& name) { return part(1, name); }, "") +
+                           part(2, output) + part(4, type));
+    };
+    const std::string matrix =
+        part(2, part(1, number(1, 1) + part(2, part(1, part(2, "batch")) + part(1, number(1, 4)))));
+    const std::string zero = part(5, number(1, 1) + number(2, 7) + number(7, 0) + part(8, "zero"));
+    const std::string graph = node("s", "Shape", "x") + node("n", "Gather", "s zero") + node("t", "Transpose", "x") +
+                              node("p", "MatMul", "x t") + node("e", "Softmax", "p") +
+                              node("m", "ReduceMean", "e zero") + node("y", "Reshape", "m n") + zero +
+                              part(11, part(1, "x") + matrix) + part(12, part(1, "y"));
+    return number(1, 8) + part(7, graph) + part(8, number(2, 18));
+}
+
+std::string npy_seed(const std::string& dictionary) {
+    return "\x93NUMPY\1\0"s + static_cast<char>(dictionary.size()) + '\0' + dictionary + std::string(24, '\1');
+}
+
+}  // namespace
+
+bool Parser::takes(const std::string& bytes) const {
+    try {
+        read(bytes);
+        return true;
+    } catch (const UsageError&) {
+    } catch (const OperatorError&) {
+    } catch (const runtime::ApiError&) {
+    }
+    return false;
+}
+
+const std::map<std::string, Parser>& parsers() {
+    static const std::string description = source_file("tests/fixtures/features/single_ops.json");
+    static const std::string model =
+        single_op::encode_model(parse_json(description, "")[0], {{"op_impl/file", "contents"}});
+    static const std::map<std::string, Parser> all{
+        {"formula",
+         {compile_formula,
+          {"e = exp(x - amax(x)); y = e / sum(e)",
+           "z = where(x < 1e-3, cast(y, int8, floor), -x ** 2) # why\nw = clamp(z, 0, 6)"}}},
+        {"npy",
+         {[](const std::string& bytes) { testing::read_npy(as_file(bytes)); },
+          {npy_seed("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"),
+           npy_seed("{'descr': '>i2', 'fortran_order': True, 'shape': (3L, 4L)}")}}},
+        {"prototype",
+         {read_prototype,
+          {source_file("ops/BatchMatmulCustom/prototype.json"), source_file("ops/TransposeCustom/prototype.json")}}},
+        {"case_file",
+         {[](const std::string& text) { msopst::read_cases(as_file(text)); },
+          {R"([{"case_name": "Test_1", "op": "Add", "error_threshold": [0.1, 0.1], "expect": "failed",
+                             "input_desc": [{"name": "x", "format": ["ND"], "type": ["float16", "int32"], "shape": [[2, 2], [4]], "value_range": [[0, 1]], "value": [1, 2, 3, true]}],
+                             "output_desc": [{"type": "float", "shape": [-1], "typical_shape": [4]}], "attr": [{"name": "k", "value": [1]}]}])"}}},
+        {"launch_syntax",
+         {rewrite_launches,
+          {source_file("tests/fixtures/direct/forms.asc"), source_file("tests/fixtures/direct/elsewhere.asc")}}},
+        {"single_op_description", {read_description, {description}}},
+        {"single_op_model", {decode_single_op, {model.substr(model.find('\n') + 1)}}},
+        {"onnx", {plan_onnx, {onnx_seed()}}},
+    };
+    return all;
+}
+
+}  // namespace foothill::fuzz
