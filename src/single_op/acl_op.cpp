@@ -77,7 +77,7 @@ void execute(const Model& call, const aclDataBuffer* const* inputs, const aclDat
     const std::shared_ptr<runtime::Stream> target = runtime::current_context()->stream(stream);
     const Binding binding =
         bind_form(*call.op, call.form, objects_of<runtime::DataBuffer>(std::ssize(call.form.inputs), inputs, "inputs"),
-             objects_of<runtime::DataBuffer>(std::ssize(call.form.outputs), outputs, "outputs"));
+                  objects_of<runtime::DataBuffer>(std::ssize(call.form.outputs), outputs, "outputs"));
     target->submit([executor = std::make_shared<runtime::Executor>(call.op, binding.arguments)] {
         executor->run(runtime::DeviceBuffer(executor->workspace_bytes()).data());
     });

@@ -66,7 +66,7 @@ void warn(const runtime::Operator& op, std::string message) {
 }  // namespace
 
 Binding bind_form(const runtime::Operator& op, const Form& form, std::span<const DataBuffer> inputs,
-             std::span<const DataBuffer> outputs) {
+                  std::span<const DataBuffer> outputs) {
     Binding binding;
     runtime::Arguments& arguments = binding.arguments;
     arguments.attributes = bind_attributes(op.definition, form.attributes);

@@ -16,7 +16,7 @@ struct Binding {
 
 /// With no buffers, the tensors have no data but the constants. Throws UsageError or ApiError if anything does not fit.
 Binding bind_form(const runtime::Operator& op, const Form& form, std::span<const runtime::DataBuffer> inputs = {},
-             std::span<const runtime::DataBuffer> outputs = {});
+                  std::span<const runtime::DataBuffer> outputs = {});
 
 /// The shape of each output by the operator's own inference, or nothing where it has none.
 std::vector<std::optional<opdef::Shape>> inferred_shapes(const runtime::Operator& op, const Form& form,

@@ -16,7 +16,9 @@ from onnx import TensorProto, helper, numpy_helper
 import foothill
 
 PAGE = Path(__file__).resolve().parents[3] / "docs" / "graphs.md"
-COMPUTED = {getattr(TensorProto, name) for name in "FLOAT FLOAT16 BFLOAT16 INT32 INT16 INT8 UINT8 BOOL".split()}
+COMPUTED = {
+    getattr(TensorProto, name) for name in ("FLOAT", "FLOAT16", "BFLOAT16", "INT32", "INT16", "INT8", "UINT8", "BOOL")
+}
 
 
 def listed_nodes(kind=r"[^|]+"):

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import onnx
 import pytest
-from onnx.reference import ReferenceEvaluator
 from models import launches_of, write_model
+from onnx.reference import ReferenceEvaluator
 
 import foothill
 

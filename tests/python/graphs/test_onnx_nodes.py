@@ -3,8 +3,20 @@
 import pytest
 from onnx_node_tests import collect, listed_nodes, node_type, run_case
 
-NEED_A_KERNEL = """add_uint8 cast_FLOAT_to_BFLOAT16 clip gemm_all_attributes layer_normalization_4d_axis1 matmul_bcast
-pow_types_int32_float32 reduce_max_empty_set round softmax_axis_0 transpose_all_permutations_3 where_example""".split()
+NEED_A_KERNEL = [
+    "add_uint8",
+    "cast_FLOAT_to_BFLOAT16",
+    "clip",
+    "gemm_all_attributes",
+    "layer_normalization_4d_axis1",
+    "matmul_bcast",
+    "pow_types_int32_float32",
+    "reduce_max_empty_set",
+    "round",
+    "softmax_axis_0",
+    "transpose_all_permutations_3",
+    "where_example",
+]
 
 
 @pytest.fixture(scope="module")
