@@ -1,6 +1,7 @@
 file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
-batch_sources(bench_sources 8 calibration)
+batch_sources(bench_sources 8 calibration speed)
 add_executable(foothill_bench EXCLUDE_FROM_ALL ${bench_sources})
 target_include_directories(foothill_bench PRIVATE "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_definitions(foothill_bench PRIVATE "FOOTHILL_EXAMPLES=\"${CMAKE_SOURCE_DIR}/examples\"")
+target_compile_definitions(foothill_bench PRIVATE "FOOTHILL_EXAMPLES=\"${CMAKE_SOURCE_DIR}/examples\""
+    "FOOTHILL_BENCH_PYTHON=\"${CMAKE_BINARY_DIR}/python/bin/python\"")
 target_link_libraries(foothill_bench PRIVATE foothill PkgConfig::Highway ${CMAKE_DL_LIBS})

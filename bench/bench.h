@@ -23,9 +23,9 @@ double peak_memory(const std::function<void()>& work);
 void print_memory(std::string_view name, double bytes, double target);
 
 // Each prints its rows, and works in a scratch folder of its own.
-void bench_square_diff(const fs::path& scratch);
-void bench_checking(const fs::path& scratch);
-void bench_matmul(const fs::path& scratch);
+/// Of the operators whose names contain `only`.
+void bench_table(const fs::path& scratch, std::string_view only);
+void bench_scaling(const fs::path& scratch);
 void bench_edit_loop(const fs::path& scratch);
 void bench_sweep(const fs::path& scratch);
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstddef>
-
-#include "foothill/data_type.h"
+#include "bench/speed/workload.h"
 
 namespace foothill::bench {
 
-/// z = (x + y) * (x - y) in one pass, for float32 or float16, which is rounded only at the end.
-/// The arrays are aligned to 64 bytes and hold a whole number of vectors.
-void fused_square_diff(DType type, void* z, const void* x, const void* y, std::size_t count, bool streaming_stores);
+/// These rows of any workload but Matmul, in one pass. float16 is rounded only at the end. Rows are whole cache lines.
+void fused_loop(const Operands& operands, std::int64_t first_row, std::int64_t end_row, bool streaming_stores);
 
 }  // namespace foothill::bench

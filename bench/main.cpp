@@ -27,7 +27,7 @@ std::vector<double> best_times(int rounds, const std::vector<std::function<void(
 void print_ratio(std::string_view name, double ours, double reference, double target) {
     fmt::print("  {:<34} {:>8.2f} ms  reference {:>8.2f} ms  ratio {:>5.2f}", name, ours * 1e3, reference * 1e3,
                ours / reference);
-    if (target > 0) fmt::print("  target {:.1f}  {}", target, ours / reference <= target ? "met" : "MISSED");
+    if (target > 0) fmt::print("  target {:.3g}  {}", target, ours / reference <= target ? "met" : "MISSED");
     fmt::print("\n");
     std::fflush(stdout);
 }
@@ -60,9 +60,8 @@ int main(int argc, char** argv) try {
     const std::string_view only = argc > 1 ? argv[1] : "";
     const TemporaryFolder scratch;
     ::setenv("FOOTHILL_CACHE", (scratch.path() / "cache").c_str(), 1);
-    if (only.empty() || only == "square_diff") bench::bench_square_diff(scratch.path() / "square_diff");
-    if (only.empty() || only == "checking") bench::bench_checking(scratch.path() / "checking");
-    if (only.empty() || only == "matmul") bench::bench_matmul(scratch.path() / "matmul");
+    if (only.empty() || only == "table") bench::bench_table(scratch.path() / "operators", argc > 2 ? argv[2] : "");
+    if (only.empty() || only == "scaling") bench::bench_scaling(scratch.path() / "operators");
     if (only.empty() || only == "edit_loop") bench::bench_edit_loop(scratch.path() / "edit_loop");
     if (only.empty() || only == "sweep") bench::bench_sweep(scratch.path() / "sweep");
     if (only.empty() || only == "profiling") bench::bench_profiling(scratch.path() / "profiling");

@@ -13,6 +13,12 @@
 namespace foothill::builder {
 namespace {
 
+#ifdef __x86_64__
+constexpr bool kHostIsX86 = true;
+#else
+constexpr bool kHostIsX86 = false;
+#endif
+
 /// Those that shape the code, for either kind of recipe.
 std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
     std::vector<std::string> arguments{"-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-math-errno"};
@@ -30,6 +36,9 @@ std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
                split(compiler_is_gcc() ? "-w -fsanitize-coverage=trace-pc"
                                        : "-w -Xclang -fsanitize-coverage-type=3 -Xclang -fsanitize-coverage-trace-pc",
                      " "));
+    } else if (compiler_is_gcc() && kHostIsX86) {
+        // The generic tuning clears each call's structure with `rep stos`, which takes longer than a short call.
+        arguments.emplace_back("-mtune=skylake");
     }
     return arguments;
 }

@@ -11,6 +11,8 @@ public:
     Conversion(Core& core, DType from, DType to, Rounding mode);
 
     void operator()(void* dst, const void* src, const void* unused, std::size_t count) const;
+    /// The one vector loop that does it all, or null.
+    [[nodiscard]] simd::Loop loop() const { return loop_; }
 
 private:
     Core& core_;

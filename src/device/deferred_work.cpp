@@ -9,7 +9,6 @@ namespace {
 // Shorter calls stay in the first-level cache as they are, and gain less than it costs to put them off.
 constexpr std::uint64_t kLongestImmediate = 4096;
 constexpr std::uint64_t kStripBytes = 1024;
-constexpr std::uint64_t kPrefetchDistance = 2048;
 
 bool overlap(const std::uint8_t* a, std::uint64_t a_bytes, const std::uint8_t* b, std::uint64_t b_bytes) {
     return a < b + b_bytes && b < a + a_bytes;
@@ -18,6 +17,12 @@ bool overlap(const std::uint8_t* a, std::uint64_t a_bytes, const std::uint8_t* b
 }  // namespace
 
 void DeferredWork::load(std::uint8_t* local, const std::uint8_t* global, std::uint64_t bytes) {
+    // Mostly a buffer gets its next tile. Loads lie apart, so no other is in the way.
+    for (Load& load : std::span(loads_.data(), load_count_)) {
+        if (load.local != local || load.bytes != bytes) continue;
+        load.global = global;
+        return;
+    }
     prepare_write(local, bytes);
     if (load_count_ == loads_.size()) make_load(0);
     loads_[load_count_++] = {local, global, bytes};
@@ -30,7 +35,15 @@ void DeferredWork::compute(const Step& step, std::uint64_t bytes, bool may_wait)
     if (may_wait && bytes > kLongestImmediate) return append(step, bytes, step.dst, first, second);
     if (step_count_ > 0) run_steps();
     step.loop(step.dst, first, second != nullptr ? static_cast<const void*>(second) : &step.scalar, bytes >> step.shift,
-              prefetcher_.take(bytes));
+              prefetcher_.take(bytes, step.is_slow));
+}
+
+void DeferredWork::convert(simd::Loop loop, std::span<std::uint8_t> to, std::span<const std::uint8_t> from,
+                           std::uint64_t count) {
+    const std::uint8_t* source = locate(from.data(), from.size());
+    prepare_write(to.data(), to.size());
+    if (step_count_ > 0) run_steps();
+    loop(to.data(), source, nullptr, count, prefetcher_.take(from.size()));
 }
 
 void DeferredWork::store(simd::Loop copy, std::uint8_t* global, const std::uint8_t* local, std::uint64_t bytes) {
@@ -103,19 +116,29 @@ void DeferredWork::append(const Step& step, std::uint64_t bytes, const std::uint
         if (source != nullptr && stream_count_ < streams_.size() && std::find(streams_.begin(), end, source) == end)
             streams_[stream_count_++] = source;
     }
-    steps_[step_count_++] = {step.loop, step.dst, first, second, step.scalar, step.shift};
+    steps_[step_count_++] = {step.loop, step.dst, first, second, step.scalar, step.shift, step.is_slow};
     if (!others_may_follow) run_steps();
 }
 
 void DeferredWork::run_steps() {
+    // The streams are prefetched by the steps from the first slow one on.
+    const auto steps = std::span(steps_.data(), step_count_);
+    const auto slow = std::ranges::find_if(steps, &Step::is_slow);
+    const std::size_t prefetching = slow != steps.end() ? slow - steps.begin() : 0;
     for (std::uint64_t done = 0; done < step_bytes_ && step_count_ > 0; done += kStripBytes) {
         const std::uint64_t strip = std::min(kStripBytes, step_bytes_ - done);
         for (std::size_t index = 0; index < step_count_; ++index) {
             const Step& step = steps_[index];
+            const std::size_t stream = index >= prefetching ? index - prefetching : index + step_count_ - prefetching;
+            const void* ahead = nullptr;
+            if (stream < stream_count_) {
+                ahead = streams_[stream] + done + Prefetcher::kDistance;
+            } else if (stream_count_ == 0 && step.is_slow) {
+                ahead = prefetcher_.take(strip, true);
+            }
             step.loop(step.dst + done, step.first != nullptr ? step.first + done : nullptr,
                       step.second != nullptr ? static_cast<const void*>(step.second + done) : &step.scalar,
-                      strip >> step.shift,
-                      index < stream_count_ ? streams_[index] + done + kPrefetchDistance : nullptr);
+                      strip >> step.shift, ahead);
         }
     }
     step_count_ = touched_count_ = stream_count_ = 0;

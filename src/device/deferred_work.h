@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "device/prefetcher.h"
 #include "simd/simd.h"
@@ -25,6 +26,8 @@ public:
         std::uint64_t scalar;
         /// The base-2 logarithm of an element's size.
         unsigned shift;
+        /// Whether the arithmetic takes longer than memory would.
+        bool is_slow;
     };
 
     explicit DeferredWork(Prefetcher& prefetcher) : prefetcher_(prefetcher) {}
@@ -33,6 +36,8 @@ public:
     void load(std::uint8_t* local, const std::uint8_t* global, std::uint64_t bytes);
     /// Is done on return unless it may wait.
     void compute(const Step& step, std::uint64_t bytes, bool may_wait);
+    /// Is done on return. The two ranges lie apart.
+    void convert(simd::Loop loop, std::span<std::uint8_t> to, std::span<const std::uint8_t> from, std::uint64_t count);
     /// Is done on return. `copy` counts bytes.
     void store(simd::Loop copy, std::uint8_t* global, const std::uint8_t* local, std::uint64_t bytes);
 

@@ -34,15 +34,17 @@ public:
         table_.steers = true;
         core.inspect(opcode, table_);
         const std::uint64_t room = core.ub_bytes() - (target_ - core.ub());
-        std::uint64_t lowest = UINT64_MAX;
-        std::uint64_t highest = 0;
-        iteration.for_each_lane([&](std::uint32_t row, unsigned lane) {
-            const std::uint64_t offset = offset_of(row, lane);
-            if (offset + element_bytes > room || (offset & (element_bytes - 1)) != 0) [[unlikely]]
-                refuse(core, opcode, row * iteration.width + lane, offset, element_bytes);
-            lowest = std::min(lowest, offset);
-            highest = std::max(highest, offset);
-        });
+        const auto [lowest, highest, bits] = survey(core.loops, iteration);
+        const auto is_legal = [&](std::uint64_t offset, std::uint64_t low_bits) {
+            return offset + element_bytes <= room && (low_bits & (element_bytes - 1)) == 0;
+        };
+        if (!is_legal(highest, bits)) [[unlikely]] {
+            iteration.for_each_lane([&](std::uint32_t row, unsigned lane) {
+                const std::uint32_t offset = offset_of(row, lane);
+                if (!is_legal(offset, offset))
+                    refuse(core, opcode, row * iteration.width + lane, offset, element_bytes);
+            });
+        }
         reached_ = local_bytes(*target.tensor, target.type, highest - lowest + element_bytes, lowest);
         reached_.alignment = 1;
         reached_.only_bounds = true;
@@ -51,10 +53,43 @@ public:
     [[nodiscard]] std::uint8_t* address(std::uint32_t row, unsigned lane) const {
         return target_ + offset_of(row, lane);
     }
+
+    /// Calls visit(lane of `other`, address, size) for each lane in use. `other` has its blocks side by side.
+    template <typename Visit>
+    void pair_with(const Region& other, const Iteration& iteration, const Visit& visit) const {
+        // Stores of bytes could change any member, for all that the compiler knows, so the loop works on copies.
+        const auto run = [&](auto size) {
+            const Visit own_visit = visit;
+            std::uint8_t* const target = target_;
+            const std::uint32_t base = base_;
+            const bool sparse = iteration.sparse;
+            for (std::uint32_t row = 0; row < iteration.repeats; ++row) {
+                const std::uint8_t* offsets = table_.base + row * table_.row_stride;
+                std::uint8_t* lanes = other.base + row * other.row_stride;
+                for (std::size_t lane = 0, end = iteration.lanes_in(row); lane < end; ++lane) {
+                    if (sparse && !iteration.mask.has(lane)) continue;
+                    own_visit(lanes + lane * size, target + (base + read_as<std::uint32_t>(offsets, lane)), size);
+                }
+            }
+        };
+        const std::size_t size = bytes_of(other.type);
+        if (size == 4) return run(std::integral_constant<std::size_t, 4>());
+        if (size == 2) return run(std::integral_constant<std::size_t, 2>());
+        run(size);
+    }
+
     [[nodiscard]] const Region& table() const { return table_; }
     [[nodiscard]] const Region& reached() const { return reached_; }
 
 private:
+    [[nodiscard]] simd::WordSurvey survey(const simd::Loops& loops, const Iteration& iteration) const {
+        if (!iteration.sparse && (iteration.lanes == iteration.width || iteration.repeats == 1))
+            return loops.survey_words(table_.base, iteration.elements(), base_);
+        simd::WordSurvey found;
+        iteration.for_each_lane([&](std::uint32_t row, unsigned lane) { found.add(offset_of(row, lane)); });
+        return found;
+    }
+
     [[nodiscard]] std::uint32_t offset_of(std::uint32_t row, unsigned lane) const {
         return base_ + read_as<std::uint32_t>(table_.base + row * table_.row_stride, lane);
     }
@@ -170,11 +205,8 @@ void gather(const VectorCall& call) {
     const Offsets offsets(core, call.opcode, *call.src1.tensor, iteration, call.src0, call.scalar, size);
     const Region dst = region_of(call.dst, iteration);
     const std::array sources{offsets.reached(), offsets.table()};
-    rearrange(core, vector_instruction(core, call.opcode, iteration, only(dst), sources), [&](const auto& move) {
-        iteration.for_each_lane([&](std::uint32_t row, unsigned lane) {
-            move(dst.base + row * dst.row_stride + lane * size, offsets.address(row, lane), size);
-        });
-    });
+    rearrange(core, vector_instruction(core, call.opcode, iteration, only(dst), sources),
+              [&](const auto& move) { offsets.pair_with(dst, iteration, move); });
 }
 
 void gather_blocks(const VectorCall& call) {

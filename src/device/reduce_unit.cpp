@@ -36,6 +36,11 @@ public:
         if (function_ == Function::MinPairs) neutral_ = is_half ? 0x7C00 : 0x7F800000;
         const bool whole = source.dense() && iteration.lanes == iteration.width;
         const std::uint64_t given = whole ? iteration.elements() : 0;
+        if (given == count_ && count_ % (2 * simd::kPairStep) == 0) {
+            // Every reduction has a first level, which can read the source where it is.
+            level_ = source.base;
+            return;
+        }
         pad(given, count_ - given);
         if (whole) std::memcpy(data_, source.base, given * size_);
         for (std::uint32_t row = 0; row < iteration.repeats && !whole; ++row)
@@ -47,7 +52,9 @@ public:
         for (; group > 1; group = (group + 1) / 2) {
             pad(count_, count_ % 2);
             count_ = (count_ + 1) / 2;
-            core_.loops.find(function_, source_.type)(data_, data_, nullptr, count_, nullptr);
+            core_.loops.find(function_, source_.type)(data_, level_, nullptr, count_,
+                                                      core_.prefetcher.take(2 * count_ * size_));
+            level_ = data_;
         }
     }
 
@@ -106,6 +113,8 @@ private:
     std::size_t size_;
     std::uint64_t count_;
     std::uint8_t* data_;
+    /// The values that the next level reads.
+    const std::uint8_t* level_ = data_;
     std::uint32_t neutral_ = 0;
 };
 

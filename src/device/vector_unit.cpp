@@ -41,6 +41,11 @@ simd::Function function_of(Opcode opcode) {
     }
 }
 
+bool is_slow(Opcode opcode) {
+    return opcode == Opcode::Exp || opcode == Opcode::Ln || opcode == Opcode::Div || opcode == Opcode::Sqrt ||
+           opcode == Opcode::Rsqrt || opcode == Opcode::Reciprocal;
+}
+
 [[gnu::noinline]] void show_plain(Core& core, const abi::VectorCall& call, std::uint64_t bytes) {
     // Observers look at what these two read.
     if (call.opcode == Opcode::And || call.opcode == Opcode::Or) core.deferred.finish();
@@ -78,10 +83,29 @@ bool run_plain(Core& core, const abi::VectorCall& call) {
                                   data_of(call.src0.tensor),
                                   data_of(call.src1.tensor),
                                   call.scalar,
-                                  static_cast<unsigned>(std::countr_zero(size))};
+                                  static_cast<unsigned>(std::countr_zero(size)),
+                                  is_slow(call.opcode)};
     reset_mask(core.registers);
     if (core.observed()) show_plain(core, call, bytes);
     if (!core.is_dry()) core.deferred.compute(step, bytes, core.defers_work());
+    return true;
+}
+
+/// The common Cast: in the count form, within bounds, with operands that lie apart, and with no one to watch it.
+bool cast_plainly(Core& core, const abi::VectorCall& call) {
+    if (call.opcode != Opcode::Cast || call.extent.form != MaskForm::Count || !core.may_skip_issue() ||
+        core.observed() || core.is_dry() || core.registers.saturates_floats)
+        return false;
+    const std::uint64_t count = call.extent.low;
+    const std::span to(call.dst.tensor->data, bytes_of(call.dst.type, count));
+    const std::span from(call.src0.tensor->data, bytes_of(call.src0.type, count));
+    if (count == 0 || !plainly_holds(*call.dst.tensor, to.size()) || !plainly_holds(*call.src0.tensor, from.size()) ||
+        (to.data() < from.data() + from.size() && from.data() < to.data() + to.size()))
+        return false;
+    const simd::Loop loop = Conversion(core, call.src0.type, call.dst.type, call.rounding).loop();
+    if (loop == nullptr) return false;
+    reset_mask(core.registers);
+    core.deferred.convert(loop, to, from, count);
     return true;
 }
 
@@ -95,6 +119,7 @@ void saturate(void* data, DType type, std::size_t count) {
 bool accumulates(Opcode opcode) { return opcode >= Opcode::Axpy && opcode <= Opcode::MulAddRelu; }
 
 [[gnu::noinline]] void run_vector(Core& core, const abi::VectorCall& call) {
+    if (cast_plainly(core, call)) return;
     if (call.opcode == Opcode::CastDequant && call.dst.type != DType::Half) return quantise(core, call);
     const unsigned widest = std::max(bits_of(call.dst.type), call.src0.tensor != nullptr ? bits_of(call.src0.type) : 0);
     const Iteration iteration = iterate(core.registers, call.extent, lanes_for(widest));
@@ -122,7 +147,7 @@ bool accumulates(Opcode opcode) { return opcode >= Opcode::Axpy && opcode <= Opc
     const simd::Loop loop =
         core.loops.find(rounds ? simd::Function::RoundingShiftRight : function_of(call.opcode), dst.type);
     run([&](void* to, const void* first, const void* second, std::size_t count) {
-        loop(to, first, second, count, core.prefetcher.take(bytes_of(dst.type, count)));
+        loop(to, first, second, count, core.prefetcher.take(bytes_of(dst.type, count), is_slow(call.opcode)));
     });
 }
 

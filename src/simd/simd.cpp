@@ -68,10 +68,13 @@ struct Fill {
 };
 
 template <typename Formula, typename Lanes>
-void pairs(void* dst, const void* a, const void* /*unused*/, std::size_t count, const void* /*ahead*/) {
+void pairs(void* dst, const void* a, const void* /*unused*/, std::size_t count, const void* ahead) {
     using T = typename Lanes::Stored;
     constexpr hn::Rebind<T, Tag<float>> kStored;
+    const auto* upcoming = static_cast<const T*>(ahead != nullptr ? ahead : a);
     for (std::size_t done = 0; done < count; done += hn::Lanes(kStored)) {
+        __builtin_prefetch(upcoming + 2 * done, 0, 2);
+        __builtin_prefetch(upcoming + 2 * done + hn::Lanes(kStored), 0, 2);
         hn::Vec<decltype(kStored)> even;
         hn::Vec<decltype(kStored)> odd;
         hn::LoadInterleaved2(kStored, static_cast<const T*>(a) + 2 * done, even, odd);
@@ -275,6 +278,26 @@ std::uint64_t sum_words(const void* data, std::size_t bytes) {
     return sum;
 }
 
+WordSurvey survey_words(const void* words, std::size_t count, std::uint32_t base) {
+    const auto* from = static_cast<const std::uint32_t*>(words);
+    Words lowest = word(UINT32_MAX);
+    Words highest = word(0);
+    Words bits = word(0);
+    std::size_t done = 0;
+    for (; done + hn::Lanes(kWord) <= count; done += hn::Lanes(kWord)) {
+        const Words next = hn::Add(hn::LoadU(kWord, from + done), word(base));
+        lowest = hn::Min(lowest, next);
+        highest = hn::Max(highest, next);
+        bits = hn::Or(bits, next);
+    }
+    WordSurvey survey{hn::GetLane(hn::MinOfLanes(kWord, lowest)), hn::GetLane(hn::MaxOfLanes(kWord, highest))};
+    std::uint32_t lanes[kLargestVectorBytes / sizeof(std::uint32_t)] = {};
+    hn::StoreU(bits, kWord, lanes);
+    for (const std::uint32_t lane : lanes) survey.bits |= lane;
+    for (; done < count; ++done) survey.add(base + from[done]);
+    return survey;
+}
+
 void finish_streaming() { hwy::FlushStream(); }
 
 }  // namespace
@@ -283,7 +306,8 @@ Loops make_loops() {
     Loops loops{.find_conversion = find_conversion,
                 .copy_streaming = copy_streaming,
                 .finish_streaming = finish_streaming,
-                .sum_words = sum_words};
+                .sum_words = sum_words,
+                .survey_words = survey_words};
     add_real<PlainLanes<float>>(loops, DType::Float);
     add_real<HalfLanes>(loops, DType::Half);
     add_arithmetic<PlainLanes<std::int16_t>>(loops, DType::Int16);

@@ -60,6 +60,20 @@ constexpr std::size_t kWordLanes = 64;
 using CompareWord = std::uint64_t (*)(const void* a, const void* b, unsigned orders);
 using SelectWord = void (*)(void* dst, const void* if_set, const void* otherwise, std::uint64_t bits);
 
+/// What a set of 32-bit words has in all.
+struct WordSurvey {
+    std::uint32_t lowest = UINT32_MAX;
+    std::uint32_t highest = 0;
+    std::uint32_t bits = 0;
+
+    void add(const WordSurvey& other) {
+        lowest = other.lowest < lowest ? other.lowest : lowest;
+        highest = other.highest > highest ? other.highest : highest;
+        bits |= other.bits;
+    }
+    void add(std::uint32_t word) { add({word, word, word}); }
+};
+
 struct Loops {
     /// Null where the function does not take the type.
     std::array<std::array<Loop, kDTypeCount>, kFunctionCount> elementwise;
@@ -71,6 +85,8 @@ struct Loops {
     void (*finish_streaming)();
     /// The sum of the little-endian 32-bit words, the last of them filled up with zeros.
     std::uint64_t (*sum_words)(const void* data, std::size_t bytes);
+    /// Of `base` plus each word, which wraps.
+    WordSurvey (*survey_words)(const void* words, std::size_t count, std::uint32_t base);
     std::array<CompareWord, kDTypeCount> compare;
     std::array<SelectWord, kDTypeCount> select;
 

@@ -1,3 +1,4 @@
+#include <bit>
 #include <random>
 
 #include "tests/device/harness.h"
@@ -77,25 +78,29 @@ public:
             return static_cast<int>(engine() % 4 == 0 ? engine() % 768 * 8 : engine() % 4 * 2048);
         };
         while (steps_.size() < 60) {
-            const Step step{static_cast<int>(engine() % 7),
+            const Step step{static_cast<int>(engine() % 9),
                             engine() % 5 == 0 ? 8 * static_cast<int>(engine() % 257) : usual, place(), place(),
                             place()};
             const auto straddles = [&](int source) {
                 return source != step.to && std::abs(source - step.to) < step.count;
             };
-            if (!straddles(step.first) && !straddles(step.second)) steps_.push_back(step);
+            const bool widens_in_place = step.kind == 8 && step.first == step.to;
+            if (!widens_in_place && !straddles(step.first) && !straddles(step.second)) steps_.push_back(step);
         }
     }
 
     void run_on_device(int* x, int* z, int* dump) const {
         TPipe pipe;
         const auto ub = local<int>(pipe, kLength);
+        const auto floats = ub.ReinterpretCast<float>();
         for (const auto& [kind, count, to, first, second] : steps_) {
             if (kind <= 1) DataCopy(ub[to], tensor_at(kind == 0 || count % 3 != 0 ? x : z)[first], count);
             if (kind == 2) DataCopy(tensor_at(second % 3 == 0 ? x : z)[to], ub[first], count);
             if (kind == 3 || kind == 4) Sub(ub[to], ub[first], ub[second], count);
             if (kind == 5) Muls(ub[to], ub[first], second + 1, count);
             if (kind == 6) Duplicate(ub[to], second, count);
+            if (kind == 7) Div(floats[to], floats[first], floats[second], count);
+            if (kind == 8) Cast(floats[to], ub[first].ReinterpretCast<int16_t>(), RoundMode::CAST_NONE, count);
         }
         DataCopy(tensor_at(dump), ub, kLength);
     }
@@ -105,9 +110,16 @@ public:
             for (int at = 0; at < count; ++at) {
                 if (kind <= 1) ub[to + at] = (kind == 0 || count % 3 != 0 ? x : z)[first + at];
                 if (kind == 2) (second % 3 == 0 ? x : z)[to + at] = ub[first + at];
-                if (kind == 3 || kind == 4) ub[to + at] = ub[first + at] - ub[second + at];
-                if (kind == 5) ub[to + at] = ub[first + at] * (second + 1);
+                if (kind == 3 || kind == 4)
+                    ub[to + at] = static_cast<int>(std::int64_t{ub[first + at]} - ub[second + at]);
+                if (kind == 5) ub[to + at] = static_cast<int>(std::int64_t{ub[first + at]} * (second + 1));
                 if (kind == 6) ub[to + at] = second;
+                if (kind == 7)
+                    ub[to + at] = std::bit_cast<int>(std::bit_cast<float>(ub[first + at]) /
+                                                     std::bit_cast<float>(ub[second + at]));
+                if (kind == 8)
+                    ub[to + at] =
+                        std::bit_cast<int>(static_cast<float>(static_cast<int16_t>(ub[first + at / 2] >> at % 2 * 16)));
             }
         }
     }

@@ -1,4 +1,5 @@
 // Every loop, on every instruction set that this machine has, against double precision.
+#include <algorithm>
 #include <bit>
 #include <functional>
 #include <random>
@@ -238,6 +239,23 @@ TEST_P(OnEachTarget, NothingPastTheCountIsWritten) {
             loops.finish_streaming();
             ASSERT_EQ(result, expected) << count;
         }
+    }
+}
+
+TEST_P(OnEachTarget, ASurveyOfWordsSeesEachOnce) {
+    std::mt19937 engine(1);
+    for (std::size_t count = 1; count < 70; ++count) {
+        const std::uint32_t base = engine();
+        std::vector<std::uint32_t> sums(count);
+        std::vector<std::uint32_t> words(count + 16, ~base);
+        std::uint32_t bits = 0;
+        for (std::size_t at = 0; at < count; ++at) {
+            bits |= sums[at] = 1U << engine() % 32;
+            words[at] = sums[at] - base;
+        }
+        const WordSurvey survey = loops.survey_words(words.data(), count, base);
+        EXPECT_THAT((std::array{survey.lowest, survey.highest, survey.bits}),
+                    ElementsAre(std::ranges::min(sums), std::ranges::max(sums), bits));
     }
 }
 

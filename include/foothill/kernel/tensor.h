@@ -221,7 +221,11 @@ public:
 
     FOOTHILL_API GlobalTensor operator[](uint64_t offset) const {
         const uint64_t step = foothill::kernel::bytes_for<T>(offset);
-        GlobalTensor slice = *this;
+        // Copied whole, it would be loaded in wide pieces just after narrow stores, which stalls the CPU.
+        GlobalTensor slice;
+        slice.ref = ref;
+        slice.shape = shape;
+        slice.has_size = has_size;
         slice.ref.data += static_cast<int64_t>(step);
         slice.ref.direct_bytes = step < ref.direct_bytes ? ref.direct_bytes - step : 0;
         slice.size = size > offset ? size - offset : 0;

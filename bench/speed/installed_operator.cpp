@@ -1,0 +1,81 @@
+#include "bench/speed/installed_operator.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <optional>
+#include <regex>
+
+#include "acl/acl.h"
+#include "runtime/settings.h"
+#include "support/cpp_source.h"
+#include "support/process.h"
+
+namespace foothill::bench {
+namespace {
+
+/// The kernels of bench/kernels have the example's host code, under their own names.
+void gather_project(const fs::path& scratch) {
+    const fs::path root = FOOTHILL_EXAMPLES "/..";
+    fs::copy(root / "examples/square_diff", scratch, fs::copy_options::recursive);
+    fs::copy(root / "bench/kernels", scratch / "op_kernel");
+    const std::string host = read_file(scratch / "op_host/square_diff.cpp");
+    for (const char* name : {"TiledAdd", "TiledSigmoid", "RowSum", "LocalScalars", "GlobalScalars", "RawPointers"})
+        write_file(scratch / "op_host" / (snake_case(name) + ".cpp"),
+                   std::regex_replace(host, std::regex("SquareDiff\\b"), name));
+    for (const char* name : {"SoftmaxCustom", "TransposeCustom", "MatmulCustom"}) {
+        for (const char* folder : {"op_host", "op_kernel"}) {
+            for (const fs::path& file : list_folder(root / "ops" / name / folder)) {
+                if (file.extension() != ".txt") fs::copy(file, scratch / folder);
+            }
+        }
+    }
+}
+
+void* install(const fs::path& scratch) {
+    gather_project(scratch);
+    run_or_throw({{"foothill", "build", scratch.string()}});
+    for (const fs::path& file : list_folder(scratch / "build_out")) {
+        if (file.extension() == ".run") run_or_throw({{file.string(), "--install-path=" + scratch.string()}});
+    }
+    ::setenv("ASCEND_CUSTOM_OPP_PATH", (scratch / "vendors/customize").c_str(), 1);
+    void* library = ::dlopen((scratch / "vendors/customize/op_api/lib/libcust_opapi.so").c_str(), RTLD_NOW);
+    if (library == nullptr) throw std::runtime_error(::dlerror());
+    check_status(aclrtSetDevice(0));
+    return library;
+}
+
+}  // namespace
+
+InstalledOperator::InstalledOperator(const fs::path& scratch, const std::string& name) {
+    static void* const library = install(scratch);
+    prepare_ = ::dlsym(library, ("aclnn" + name + "GetWorkspaceSize").c_str());
+    launch_ = reinterpret_cast<decltype(launch_)>(::dlsym(library, ("aclnn" + name).c_str()));
+}
+
+template <typename... Arguments>
+void InstalledOperator::call_with(Arguments... arguments) const {
+    std::uint64_t workspace_bytes = 0;
+    aclOpExecutor* executor = nullptr;
+    check_status(reinterpret_cast<aclnnStatus (*)(Arguments..., std::uint64_t*, aclOpExecutor**)>(prepare_)(
+        arguments..., &workspace_bytes, &executor));
+    std::optional<DeviceTensor> workspace;
+    if (workspace_bytes > 0) workspace.emplace(DType::UInt8, std::vector{static_cast<std::int64_t>(workspace_bytes)});
+    check_status(launch_(workspace ? workspace->data : nullptr, workspace_bytes, executor, nullptr));
+    check_status(aclrtSynchronizeStream(nullptr));
+}
+
+void InstalledOperator::call(const Operands& operands, check::Level level) const {
+    runtime::settings().level = level;
+    aclTensor* const x = operands.x.handle;
+    aclTensor* const y = operands.y.handle;
+    aclTensor* const z = operands.z.handle;
+    switch (operands.workload) {
+        case Workload::Softmax: return call_with(x, z);
+        case Workload::Transpose: return call_with(x, static_cast<const aclIntArray*>(nullptr), z);
+        case Workload::Matmul: return call_with(x, y, z);
+        default: return call_with(x, y, operands.columns, z);
+    }
+}
+
+}  // namespace foothill::bench
