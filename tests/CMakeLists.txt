@@ -20,12 +20,11 @@ add_tests(unit_tests support chip formula opdef project runtime testing fuse gra
 add_tests(workflow_tests workflow)
 add_tests(fuzz_tests fuzz)
 target_link_libraries(fuzz_tests PRIVATE foothill_onnx)
-if(FOOTHILL_SANITIZER STREQUAL "address")
-    add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp fuzz/guided/fuzzer.cpp)
-    target_include_directories(fuzzer PRIVATE "${CMAKE_SOURCE_DIR}")
-    target_compile_definitions(fuzzer PRIVATE "FOOTHILL_SOURCE=\"${CMAKE_SOURCE_DIR}\"")
-    target_link_libraries(fuzzer PRIVATE foothill foothill_onnx nlohmann_json::nlohmann_json -fsanitize=fuzzer)
-endif()
+# It links only in the preset `address`. The others have it for the linter.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/parsers.cpp fuzz/guided/fuzzer.cpp)
+target_include_directories(fuzzer PRIVATE "${CMAKE_SOURCE_DIR}")
+target_compile_definitions(fuzzer PRIVATE "FOOTHILL_SOURCE=\"${CMAKE_SOURCE_DIR}\"")
+target_link_libraries(fuzzer PRIVATE foothill foothill_onnx nlohmann_json::nlohmann_json -fsanitize=fuzzer)
 
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.
 add_tests(device_tests device matmul check timing)

@@ -116,6 +116,7 @@ std::vector<View> Builder::compute(std::string_view text, const std::vector<View
     const std::vector<formula::NodeType> types = infer_types(formula, input_types);
     const std::vector<Shape> shapes = infer_shapes(formula, input_shapes);
     std::vector<formula::NodeId> nodes;
+    nodes.reserve(results.size());
     for (const Result& result : results)
         nodes.push_back(formula.assigned[*opdef::index_of(formula.assigned, result.name + "_")].node);
     for (std::size_t index = 0; index < nodes.size(); ++index) {
