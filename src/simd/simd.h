@@ -103,7 +103,7 @@ struct Target {
     Loops loops;
 };
 
-/// Every instruction set that was compiled and that this CPU has, best first, ending with plain C++.
+/// Every instruction set that was compiled and that this CPU has, best first.
 std::vector<Target> runnable_targets();
 
 }  // namespace foothill::simd

@@ -76,7 +76,9 @@ protected:
     const Loops& loops = GetParam().loops;
 };
 
-TEST(Targets, EndWithPlainCpp) { EXPECT_THAT(runnable_targets().back().name, ::testing::AnyOf("SCALAR", "EMU128")); }
+TEST(Targets, EndWithOneThatEveryCpuHas) {
+    EXPECT_THAT(runnable_targets().back().name, ::testing::AnyOf("SCALAR", "EMU128", "NEON"));
+}
 
 TEST_P(OnEachTarget, HalfUnaryOnAllInputs) {
     const std::vector<std::uint16_t> inputs = reference::all_patterns();
