@@ -45,6 +45,9 @@ int write_and_rename(const fs::path& path, std::initializer_list<std::string_vie
     static std::atomic<unsigned> serial{0};
     const fs::path draft = path.parent_path() / fmt::format(".draft-{}-{}", getpid(), serial++);
     int error = write_in_place(draft, pieces, mode);
+    struct stat replaced {};
+    if (error == 0 && mode == FileMode::Data && ::stat(path.c_str(), &replaced) == 0)
+        ::chmod(draft.c_str(), replaced.st_mode & ACCESSPERMS);
     if (error == 0 && ::rename(draft.c_str(), path.c_str()) != 0) error = errno;
     if (error != 0) ::unlink(draft.c_str());
     return error;

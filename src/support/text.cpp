@@ -14,7 +14,7 @@ namespace {
 template <typename Number>
 std::optional<Number> parse_number(std::string_view text) {
     text = trim(text);
-    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     Number value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
@@ -137,7 +137,10 @@ std::string content_hash(std::string_view bytes) {
 
 std::string printable(std::string_view name) {
     constexpr std::size_t kLongest = 200;
-    std::string text(name.substr(0, kLongest));
+    std::size_t length = std::min(name.size(), kLongest);
+    // Half of a character is no UTF-8.
+    while (length > 0 && length < name.size() && (name[length] & 0xC0) == 0x80) --length;
+    std::string text(name.substr(0, length));
     std::ranges::replace_if(
         text, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, '?');
     return name.size() > kLongest ? text + "..." : text;
@@ -149,7 +152,7 @@ std::string shell_quoted(const std::string& word) {
     const auto is_plain = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || contains("_-+=.,:/@%", std::string(1, letter));
     };
-    if (std::ranges::all_of(word, is_plain)) return word;
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
     std::string quoted = "'";
     for (const char letter : word) quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
     return quoted + "'";

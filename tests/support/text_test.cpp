@@ -41,6 +41,31 @@ TEST(Text, OnlyNearNamesAreSuggested) {
     EXPECT_EQ(suggest("banana", {"float16", "int8"}), "");
 }
 
+TEST(Text, ANumberHasOneSign) {
+    EXPECT_EQ(parse_integer("+5"), 5);
+    EXPECT_FALSE(parse_integer("+-5"));
+    EXPECT_FALSE(parse_real("+-0.5"));
+}
+
+TEST(Text, ALongNameIsCutBetweenCharacters) {
+    const std::string start(199, 'a');
+    EXPECT_EQ(printable(start + "中文"), start + "...");
+}
+
+TEST(Text, AShellReadsQuotedWordsBack) {
+    const std::string words = join_each(std::vector<std::string>{"", "it's $HOME", "a=1"}, shell_quoted, " ");
+    EXPECT_EQ(run({{"sh", "-c", "printf '<%s>' " + words}}).output, "<><it's $HOME><a=1>");
+}
+
+TEST(Files, AReplacedFileKeepsItsPermissions) {
+    const TemporaryFolder scratch;
+    const fs::path file = scratch.path() / "private";
+    write_file(file, "old");
+    fs::permissions(file, fs::perms::owner_all);
+    write_file(file, "new");
+    EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_all);
+}
+
 TEST(Files, UnpackingStaysInsideItsFolder) {
     const TemporaryFolder scratch;
     EXPECT_THAT(message_of<UsageError>([&] {
