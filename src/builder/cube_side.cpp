@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "builder/kernel_options.h"
 #include "builder/source_scan.h"
 #include "chip/chip.h"
 #include "support/text.h"
 
 namespace foothill::builder {
 
-bool is_cube_side(const KernelRecipe& recipe) { return std::ranges::count(recipe.options, kCubeSideOption) != 0; }
+bool is_cube_side(const KernelRecipe& recipe) { return has_option(recipe, kCubeSideOption); }
 
 bool needs_cube_side(const KernelRecipe& recipe, const std::vector<std::string>& texts) {
     if (!chip::find_chip(recipe.family).family->split_cores || is_cube_side(recipe)) return false;

@@ -103,13 +103,12 @@ std::string explain_unsupported_type(const FirstError& error, const chip::Family
                 legal.emplace_back(names.name);
         }
     }
-    const std::string_view type = chip::name_of(type_in(error.context, "type"));
+    const DType type = type_in(error.context, "type");
     const std::size_t form = api.find('_');
     const std::string name =
         form == std::string::npos ? api : fmt::format("{} ({})", api.substr(0, form), api.substr(form + 1));
-    if (type_in(error.context, "type") == DType::Undefined && legal.empty())
-        return fmt::format("{} does not have {}", family.name, name);
-    return fmt::format("{} does not take {} on {}{}", name, type, family.name,
+    if (type == DType::Undefined && legal.empty()) return fmt::format("{} does not have {}", family.name, name);
+    return fmt::format("{} does not take {} on {}{}", name, chip::name_of(type), family.name,
                        legal.empty() ? ", which does not have it at all" : "; it takes " + join(legal));
 }
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "builder/kernel_options.h"
-#include "builder/source_scan.h"
+#include "builder/kernel_source.h"
 #include "support/text.h"
 
 namespace foothill::builder {
@@ -16,11 +16,9 @@ bool names_a_device_macro(const std::string& file) {
 }
 
 std::set<std::pair<std::string, int>> launches_in(const std::string& preprocessed) {
-    const Code code(preprocessed);
     std::set<std::pair<std::string, int>> places;
-    for (std::size_t at = code.find("<<<", 0); at != code.end(); at = code.find("<<<", at + 1)) {
-        if (code.text(code.previous_word(at)) == "operator") continue;
-        const SourceLine where = line_in_preprocessed(preprocessed, at);
+    for (const LaunchSite& launch : find_launches(Code(preprocessed))) {
+        const SourceLine where = line_in_preprocessed(preprocessed, launch.callee.end);
         places.emplace(where.file, where.line);
     }
     return places;

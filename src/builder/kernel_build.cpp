@@ -24,14 +24,14 @@ std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
     std::vector<std::string> arguments{"-std=gnu++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-math-errno"};
     append(arguments, fidelity_options());
     if (compiler_is_gcc()) append(arguments, fidelity_options_of_gcc());
-    if (std::count(recipe.options.begin(), recipe.options.end(), kWatchOption) != 0) {
+    if (has_option(recipe, kWatchOption)) {
         // Past the driver, which would link the sanitizer's own library.
         append(arguments, split(compiler_is_gcc() ? "-Wp,-fsanitize=thread --param=tsan-instrument-func-entry-exit=0"
                                                   : "-Xclang -fsanitize=thread",
                                 " "));
         append(arguments, {"-DFOOTHILL_WATCHES_POINTERS", "-w"});
     }
-    if (std::count(recipe.options.begin(), recipe.options.end(), kCountOption) != 0) {
+    if (has_option(recipe, kCountOption)) {
         append(arguments,
                split(compiler_is_gcc() ? "-w -fsanitize-coverage=trace-pc"
                                        : "-w -Xclang -fsanitize-coverage-type=3 -Xclang -fsanitize-coverage-trace-pc",
@@ -63,7 +63,7 @@ Artifact build_direct_kernels(const KernelRecipe& recipe) {
     // With it the output would name the current folder, and miss the cache.
     std::erase(arguments, "-g");
     Preprocessed preprocessed = preprocess(recipe.source, arguments);
-    const bool loose = std::count(recipe.options.begin(), recipe.options.end(), kLooseArgumentsOption) != 0;
+    const bool loose = has_option(recipe, kLooseArgumentsOption);
     const std::string source =
         MixedSource(std::move(preprocessed.text), loose).device_side() + render_template("direct/exports.cpp");
 

@@ -19,6 +19,8 @@ std::string architecture_option(const chip::Family& family);
 /// -D for that, and for each macro that the device compiler predefines.
 std::vector<std::string> device_macro_options(const chip::Family& family, bool for_cube_core = false);
 
+bool has_option(const KernelRecipe& recipe, std::string_view option);
+
 /// The device compiler's options that mean the same to ours. The rest tune the device compiler.
 std::vector<std::string> portable_options(const std::vector<std::string>& options);
 

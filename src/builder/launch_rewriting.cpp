@@ -45,6 +45,12 @@ SelfReference refer_to_itself(const KernelEntry& entry, std::vector<Edit>& edits
     return self;
 }
 
+std::string on_one_line(std::string_view text) {
+    std::vector<std::string> lines = split(text, "\n");
+    std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
+    return join(lines, " ");
+}
+
 /// The template arguments of Listed that follow the kernel's own.
 std::string type_and_workspace(const Code& code, const KernelEntry& entry) {
     std::string type = "KERNEL_TYPE_MAX";
@@ -53,23 +59,15 @@ std::string type_and_workspace(const Code& code, const KernelEntry& entry) {
         const std::size_t at = code.find_word(word, declaration);
         if (at == code.end()) continue;
         const std::size_t opener = code.find("<", at);
-        const std::vector<Span> arguments = code.split({opener + 1, code.closer_of(opener)}, ',');
-        type = join(
-            split(code.text({opener + 1, arguments.size() == 2 && word != "qualify_kernel" ? arguments[0].end
-                                                                                           : code.closer_of(opener)}),
-                  "\n"),
-            " ");
+        Span written{opener + 1, code.closer_of(opener)};
+        const std::vector<Span> arguments = code.split(written, ',');
+        if (word == "declare_kernel_type" && arguments.size() == 2) written = arguments[0];
+        type = on_one_line(code.text(written));
     }
     const auto is_workspace = [](const DeclaredParameter& parameter) {
         return contains(parameter.type, "__kfc_workspace__");
     };
     return fmt::format("{}, {}", type, entry.parameters.end() - std::ranges::find_if(entry.parameters, is_workspace));
-}
-
-std::string on_one_line(std::string_view text) {
-    std::vector<std::string> lines = split(text, "\n");
-    std::erase_if(lines, [](const std::string& line) { return line.starts_with('#'); });
-    return join(lines, " ");
 }
 
 }  // namespace

@@ -98,7 +98,8 @@ public:
     /// Folders are searched among the unpacked files first; one that held no source is searched where it was.
     void relocate(std::vector<std::string>& options) const {
         for (std::string& option : options) {
-            const std::size_t path = option.starts_with("-I/") ? 2 : 0;
+            const std::size_t path =
+                option.starts_with("-I/") || option.starts_with("-isystem/") ? option.find('/') : 0;
             if (option[path] == '/' && fs::exists(root_ + option.substr(path))) option.insert(path, root_);
         }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include "support/text.h"
 
@@ -65,6 +66,22 @@ std::string line_structure(std::string_view removed) {
         if (line.size() > 2 && line.starts_with("# ") && is_digit(line[2])) kept += line;
     }
     return kept;
+}
+
+/// In a mark, a backslash comes before a quote, a backslash or, from Clang, a byte's three octal digits.
+std::string path_in_mark(std::string_view escaped) {
+    std::string path;
+    for (std::size_t at = 0; at < escaped.size(); ++at) {
+        if (escaped[at] != '\\' || at + 1 == escaped.size()) {
+            path += escaped[at];
+        } else if (is_digit(escaped[++at])) {
+            path += static_cast<char>(std::strtol(std::string(escaped.substr(at, 3)).c_str(), nullptr, 8));
+            at += 2;
+        } else {
+            path += escaped[at];
+        }
+    }
+    return path;
 }
 
 }  // namespace
@@ -170,7 +187,7 @@ SourceLine line_in_preprocessed(std::string_view text, std::size_t at) {
     const std::size_t quote = mark.find('"');
     const auto line =
         parse_integer(trim(mark.substr(1, quote - 1))).value_or(1) - 1 + std::count(marked.begin(), marked.end(), '\n');
-    return {std::string(mark.substr(quote + 1, mark.rfind('"') - quote - 1)), static_cast<int>(line)};
+    return {path_in_mark(mark.substr(quote + 1, mark.rfind('"') - quote - 1)), static_cast<int>(line)};
 }
 
 std::string apply_edits(std::string_view source, std::vector<Edit> edits) {

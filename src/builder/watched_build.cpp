@@ -28,11 +28,17 @@ bool follows_byte_pointer(const Code& code) {
     return false;
 }
 
-/// `tensor(i) = value`, and the like.
+/// `tensor(i) = value`, `tensor(i) ^= value`, `tensor(i)++` and the like.
 bool assigns_to_call(const Code& code) {
     for (std::size_t at = code.find(")", 0); at < code.end(); at = code.find(")", at + 1)) {
         std::size_t next = code.next_token(at + 1);
-        if (contains("+-*/|&", std::string(1, code[next]))) ++next;
+        const std::string_view pair = code.text({next, next + 2});
+        if ((pair == "++" || pair == "--") && code.next_word(next + 2).empty()) return true;
+        if (pair == "<<" || pair == ">>") {
+            next += 2;
+        } else if (contains("+-*/%|&^", pair.substr(0, 1))) {
+            ++next;
+        }
         if (code[next] == '=' && code[next + 1] != '=' && code.text(code.next_word(next + 1)) != "default") return true;
     }
     return false;

@@ -4,10 +4,10 @@
 
 #include "builder/builder.h"
 #include "check/report.h"
+#include "project/configure.h"
 #include "project/presets.h"
 #include "support/error.h"
 #include "support/finding.h"
-#include "support/process.h"
 #include "support/text.h"
 #include "support/toolkit.h"
 
@@ -48,62 +48,9 @@ void read_line_into(Description& description, const std::string& key, const Fiel
     }
 }
 
-bool is_source(const fs::path& file) {
-    return file.extension() == ".cpp" || file.extension() == ".cc" || file.extension() == ".cxx";
-}
-
-fs::path describing_modules() { return toolkit_root() / "share/foothill/describe"; }
-
-/// All that a configuration can depend on, short of the environment: the names of the files and CMake's own texts.
-void add_configuration_inputs(const fs::path& folder, std::string& inputs) {
-    for (const fs::path& entry : list_folder(folder)) {
-        const std::string name = entry.filename().string();
-        if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
-            const bool is_output = name.starts_with('.') || name == "build_out" || fs::exists(entry / "CMakeCache.txt");
-            if (!is_output) add_configuration_inputs(entry, inputs);
-        } else if (name == "CMakeLists.txt" || name == "CMakePresets.json" || entry.extension() == ".cmake") {
-            inputs += entry.string() + read_file(entry);
-        } else if (is_source(entry)) {
-            inputs += entry.string();
-        }
-    }
-}
-
-OperatorError explain_cmake_failure(const fs::path& folder, const std::string& log) {
-    constexpr std::string_view kLead = "CMake Error at ";
-    SourceLine where{(folder / "CMakeLists.txt").string()};
-    if (const std::size_t start = log.find(kLead); start != std::string::npos) {
-        const Fields place = split(log.substr(start + kLead.size(), log.find(" (", start) - start - kLead.size()), ":");
-        if (place.size() >= 2)
-            where = {(folder / place[0]).string(), static_cast<int>(parse_integer(place[1]).value_or(0))};
-    }
-    return OperatorError({FindingKind::BuildError, Severity::Error, "CMake cannot configure the project", where}, log);
-}
-
-/// Configures `source`, which is the project or stands in for it, and reads the description that this writes.
+/// Configures `source`, which is the project or stands in for it.
 Description ask_cmake(const fs::path& folder, const fs::path& source, const Fields& definitions = {}) {
-    const fs::path modules = toolkit_root() / "compiler/tikcpp/ascendc_kernel_cmake";
-    std::string inputs = binary_interface();
-    for (const fs::path& read : {folder, modules, describing_modules()}) add_configuration_inputs(read, inputs);
-    const fs::path build = cache_root() / "configured" / content_hash(inputs);
-    if (fs::exists(build / "description")) return read_description(build / "description");
-
-    const TemporaryFolder scratch(build);
-    Fields command{"cmake", "-S", source.string(), "-B", scratch.path().string(), "-Wno-dev", "--no-warn-unused-cli"};
-    for (const auto& [name, value] : preset_variables(folder)) command.push_back(fmt::format("-D{}={}", name, value));
-    builder::append(command, {"-DFOOTHILL_DESCRIBE_ONLY=ON", "-DASC_DIR=" + modules.string(),
-                              "-DASCEND_CANN_PACKAGE_PATH=" + toolkit_root().string(), "-DCMAKE_C_COMPILER_FORCED=ON",
-                              "-DCMAKE_CXX_COMPILER_FORCED=ON", "-DENABLE_CROSS_COMPILE=OFF", "-DENABLE_TEST=OFF"});
-    builder::append(command, definitions);
-    const CommandResult result = run({command});
-    if (result.status != 0) throw explain_cmake_failure(folder, result.output);
-    const std::vector<fs::path> packages = list_folder(scratch.path() / "foothill");
-    if (packages.size() != 1) {
-        throw UsageError("{} declares {} packages with npu_op_package, and this command takes exactly one",
-                         folder.string(), packages.size());
-    }
-    write_file(build / "description", read_file(packages[0]));
-    return read_description(build / "description");
+    return read_description(configure(folder, source, definitions));
 }
 
 bool calls(const fs::path& lists, std::string_view call) {
@@ -219,7 +166,7 @@ Description describe_project(const fs::path& given) {
     // The tiling library may have sources and options that the definitions alone do not need.
     builder::HostRecipe& tiling = description.libraries["TILING"].recipe;
     // Stand-ins for generated sources went with the folder that CMake was run in.
-    const std::string configured = (cache_root() / "configured").string();
+    const std::string configured = configurations_folder().string();
     std::erase_if(tiling.sources, [&](const std::string& source) { return source.starts_with(configured); });
     if (!tiling.sources.empty()) description.definitions = tiling;
     description.libraries = plugins_of(folder, description);

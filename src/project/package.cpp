@@ -19,9 +19,11 @@ namespace foothill::project {
 namespace {
 
 void check_vendor_name(const std::string& vendor) {
-    const std::string letters = join(split(vendor, ".-"), "_");
-    if (!is_identifier("_" + letters) || vendor.empty() || vendor != trim(vendor) || contains(vendor, " ") ||
-        vendor.starts_with('.') || vendor.starts_with('-') || vendor == "config.ini") {
+    std::string letters = vendor;
+    std::ranges::replace(letters, '.', '_');
+    std::ranges::replace(letters, '-', '_');
+    if (!is_identifier("_" + letters) || vendor.empty() || vendor.starts_with('.') || vendor.starts_with('-') ||
+        vendor == "config.ini") {
         throw OperatorError(
             FindingKind::BuildError,
             fmt::format("vendor_name is {}, but it names a folder: use ASCII letters, digits and underscores",

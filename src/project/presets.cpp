@@ -40,7 +40,9 @@ std::map<std::string, std::string> preset_variables(const fs::path& project) {
     constexpr std::string_view kSourceFolder = "${sourceDir}";
     for (const auto& item : listed->items()) {
         std::string text = text_of(item.value());
-        if (text.starts_with(kSourceFolder)) text.replace(0, kSourceFolder.size(), project.string());
+        for (auto at = text.find(kSourceFolder); at != std::string::npos;
+             at = text.find(kSourceFolder, at + project.native().size()))
+            text.replace(at, kSourceFolder.size(), project.native());
         variables[item.key()] = text;
     }
     return variables;

@@ -74,7 +74,7 @@ opdef::Attribute read_attribute(const JsonNode& node) {
 
     opdef::Attribute attribute{node.at("name").name(), *type, read_presence(node, false) == opdef::Presence::Required};
     if (const std::optional<JsonNode> given = node.find("default_value")) {
-        const std::string text = given->value().is_string() ? given->value().get<std::string>() : given->value().dump();
+        const std::string text = given->spelling();
         attribute.default_value = opdef::parse_attribute(*type, text);
         if (!attribute.default_value && !text.empty())
             given->refuse("{} is no {}", given->value().dump(), opdef::name_of(*type));

@@ -116,6 +116,12 @@ std::vector<std::string> scaffold(const ScaffoldRequest& request) {
     if (!exists && request.append) throw UsageError("-m 1: {} holds no operator project to add to", folder.string());
 
     FileSet files = request.append ? FileSet{} : build_files(families);
+    for (const auto& [name, contents] : files) {
+        if (fs::exists(folder / name) && read_file(folder / name) != contents) {
+            throw UsageError("{} exists, and may hold your work: remove it, or choose another folder with -out",
+                             (folder / name).string());
+        }
+    }
     if (const auto presets = request.append ? presets_with_families(folder, families) : std::nullopt) {
         files["CMakePresets.json"] = *presets;
     }

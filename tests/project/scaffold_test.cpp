@@ -91,12 +91,27 @@ TEST_F(Scaffold, AppendingAddsChipsAndNeverOverwritesWork) {
     EXPECT_EQ(preset_variables(request.folder).at("ASCEND_COMPUTE_UNIT"), "ascend910b;ascend310b");
 }
 
+TEST_F(Scaffold, TheBuildFilesOfAnotherProjectAreLeftAlone) {
+    write_file(request.folder / "CMakeLists.txt", "mine");
+    EXPECT_THAT(refusal(), HasSubstr("CMakeLists.txt exists"));
+    EXPECT_THAT(list_tree(request.folder), ElementsAre("CMakeLists.txt"));
+    EXPECT_EQ(read_file(request.folder / "CMakeLists.txt"), "mine");
+}
+
 TEST_F(Scaffold, AFailedWriteIsUndone) {
     write_file(request.folder / "build.sh", "mine");
     write_file(request.folder / "framework", "a file where a folder must go");
-    EXPECT_THAT(refusal(), HasSubstr("framework"));
-    EXPECT_THAT(list_tree(request.folder), ElementsAre("build.sh", "framework"));
+    const FileSet files{{"a/new", ""}, {"build.sh", "generated"}, {"framework/plugin.cc", ""}};
+    EXPECT_THAT(message_of<UsageError>([&] { write_all(request.folder, files); }), HasSubstr("framework"));
+    EXPECT_THAT(list_folder(request.folder), SizeIs(2));
     EXPECT_EQ(read_file(request.folder / "build.sh"), "mine");
+}
+
+TEST_F(Scaffold, APresetMayNameTheProjectsFolderAnywhere) {
+    write_file(request.folder / "CMakePresets.json",
+               R"({"configurePresets": [{"cacheVariables": {"FLAGS": "-I${sourceDir}/a;-I${sourceDir}/b"}}]})");
+    const std::string option = "-I" + request.folder.string();
+    EXPECT_EQ(preset_variables(request.folder).at("FLAGS"), option + "/a;" + option + "/b");
 }
 
 }  // namespace

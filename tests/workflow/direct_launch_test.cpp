@@ -1,4 +1,6 @@
 // Kernels that are launched directly: bisheng, the language ASC, ascendc_library and the CPU debugger's calls.
+#include "builder/source_scan.h"
+#include "builder/watched_build.h"
 #include "support/text.h"
 #include "tests/workflow/sandbox.h"
 
@@ -119,6 +121,20 @@ TEST_F(DirectLaunch, WhatCannotRunIsRefusedAtItsLine) {
     EXPECT_THAT(refusal_of("__global__ int k() { return 1; }"),
                 HasSubstr("bad.asc:1: error: a __global__ function must"));
     EXPECT_FALSE(fs::exists(home / "bad.o"));
+}
+
+TEST(DirectSource, EveryAssignmentToAnElementAsksForTheWatchedBuild) {
+    for (const std::string change : {"= 1", "+= 1", "%= 2", "^= 1", "<<= 1", ">>= 1", "++", "--"})
+        EXPECT_TRUE(builder::may_use_pointers("t(i)" + change + ";", true)) << change;
+    EXPECT_FALSE(builder::may_use_pointers("if (t(i) == t(0) << 1 && t(i) <= t(1)) ++i;", true));
+}
+
+TEST(DirectSource, ThePreprocessorsEscapesAreTakenOutOfAPath) {
+    const std::string text = R"(# 7 "/\347\256\227 \"a\\b\"/k.asc")"
+                             "\n\nx";
+    const SourceLine where = builder::line_in_preprocessed(text, text.size() - 1);
+    EXPECT_EQ(where.file, R"(/算 "a\b"/k.asc)");
+    EXPECT_EQ(where.line, 8);
 }
 
 TEST_F(DirectLaunch, ABadCommandLineIsNamedAndHarmsNoSource) {

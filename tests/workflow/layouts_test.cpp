@@ -69,6 +69,19 @@ TEST_F(Layouts, LooseCMakeFilesStillGiveTheirOptions) {
                 AllOf(HasSubstr("CMakeLists.txt:1: warning"), HasSubstr("'FINISH' was not declared")));
 }
 
+TEST_F(Layouts, AnEditOutsideTheProjectIsSeen) {
+    write_file(home / "op/op_kernel/CMakeLists.txt", R"(include("${CMAKE_CURRENT_SOURCE_DIR}/../../common.cmake"))");
+    write_file(home / "common.cmake",
+               R"(add_ops_compile_options(ALL OPTIONS -isystem "${CMAKE_CURRENT_LIST_DIR}/common" -DFINISH=STEP))");
+    write_file(home / "common/step.h", "#define STEP Mul");
+    replace(kKernel, "#include", "#include <step.h>\n#include");
+    succeeds(kRunExample);
+    replace("common/step.h", "Mul", "FromTheHeader");
+    EXPECT_THAT(exits(1, kRunExample), HasSubstr("'FromTheHeader' was not declared"));
+    replace("common.cmake", "=STEP", "=FromCMake");
+    EXPECT_THAT(exits(1, kRunExample), HasSubstr("'FromCMake' was not declared"));
+}
+
 TEST_F(Layouts, WithoutAPresetOnlyTheDefaultChipIsBuilt) {
     copy_example();
     replace(kHost, "AddConfig(\"ascend910b\")", "AddConfig(\"ascend310p\").AddConfig(\"ascend910b\")");
