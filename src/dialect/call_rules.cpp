@@ -18,7 +18,7 @@ std::string qualified_name(const Node& function) {
         const std::string outer = scope.name();
         if (!outer.empty() && !outer.starts_with('_')) name = name.empty() ? outer : fmt::format("{}::{}", outer, name);
     }
-    return name;
+    return name.empty() ? function.name() : name;
 }
 
 void check_library_call(const Node& call, const Node& callee, Violations& violations) {

@@ -1,10 +1,8 @@
 #include "dialect/syntax.h"
 
 #include <algorithm>
-#include <memory>
-
 #include <map>
-#include "support/text.h"
+#include <memory>
 
 #include "support/toolkit.h"
 

@@ -9,8 +9,6 @@ using namespace foothill;
 class BuildChecks : public Sandbox {
 protected:
     static inline const std::string kRun = "foothill run op --in x=fp16:64 --in y=fp16:64 --report report.json ";
-    static inline const std::string kKernel = "op/op_kernel/square_diff.cpp";
-    static inline const std::string kHost = "op/op_host/square_diff.cpp";
     static inline const std::string kTiling = "op/op_kernel/square_diff_tiling.h";
 
     BuildChecks() { copy_example(); }
@@ -86,6 +84,15 @@ TEST_F(BuildChecks, ScalarNumbers) { expect_marked("numbers.asc", 0, "device-dia
 TEST_F(BuildChecks, CallsAndLanguageFeatures) { expect_marked("calls.asc", 1, "device-dialect-violation"); }
 TEST_F(BuildChecks, AddressSpaces) { expect_marked("addresses.asc", 1, "device-dialect-violation"); }
 TEST_F(BuildChecks, LaunchesBehindDeviceMacros) { expect_marked("hidden.asc", 0, "host-device-macro-split"); }
+
+TEST_F(BuildChecks, AClassOfTheLibrarysOwnDoesNotEndTheCheck) {
+    write_file(home / "k.asc", R"(#include <vector>
+        __global__ __aicore__ void k() {
+            std::vector<int>::iterator place;
+            delete new int;
+        })");
+    EXPECT_THAT(exits(1, "bisheng --npu-arch=dav-2201 -c k.asc"), HasSubstr("k.asc:4: error: device code has no heap"));
+}
 
 TEST_F(BuildChecks, FindingsComeAgainFromTheCacheAndFollowEditsOfHeaders) {
     replace(kTiling, "// Lengths", "__aicore__ inline float Real(uint32_t n) { return n; }\n//");
