@@ -20,20 +20,19 @@ void add_graph_commands(CLI::App& foothill);
 void add_test_worker_command(CLI::App& internal);
 void add_internal_commands(CLI::App& foothill);
 void add_cpu_debug_targets_command(CLI::App& internal);
+
 /// These three take the program that is to be run off the end of the arguments.
 void add_check_command(CLI::App& foothill, std::vector<std::string>& arguments);
 void define_mssanitizer(CLI::App& app, std::vector<std::string>& arguments);
 void define_msprof(CLI::App& app, std::vector<std::string>& arguments);
-/// It also respells the options that have several letters after one dash.
+/// These two also respell the options that have several letters after one dash.
 void define_msopst(CLI::App& app, std::vector<std::string>& arguments);
-void define_msopgen(CLI::App& app);
+void define_msopgen(CLI::App& app, std::vector<std::string>& arguments);
+
 void define_npu_smi(CLI::App& app);
 void define_op_build(CLI::App& app);
 void define_atc(CLI::App& app);
 void define_opc(CLI::App& app);
-
-/// msopgen has options of several letters after one dash, which the parser would take for bundles of short ones.
-void respell_msopgen_options(std::vector<std::string>& arguments);
 
 /// A compiler's command line is beyond the parser, so this reads its own.
 void run_bisheng(const std::vector<std::string>& arguments);

@@ -36,8 +36,7 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
     app.footer(identity());
     app.require_subcommand(1);
     if (tool == "msopgen") {
-        define_msopgen(app);
-        respell_msopgen_options(arguments);
+        define_msopgen(app, arguments);
     } else if (tool == "msopst") {
         define_msopst(app, arguments);
     } else if (tool == "msprof") {

@@ -2,21 +2,15 @@
 
 #include <memory>
 
-#include "cli/commands.h"
+#include "cli/settings.h"
 #include "project/scaffold.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace foothill::cli {
 
-void respell_msopgen_options(std::vector<std::string>& arguments) {
-    for (std::string& argument : arguments) {
-        const std::string name = argument.substr(0, argument.find('='));
-        if (name == "-lan" || name == "-out" || name == "-op") argument.insert(0, "-");
-    }
-}
-
-void define_msopgen(CLI::App& app) {
+void define_msopgen(CLI::App& app, std::vector<std::string>& arguments) {
+    respell_options(arguments, {"-lan", "-out", "-op"});
     app.description("Generates an Ascend C operator project from a prototype in JSON.");
     const auto request = std::make_shared<project::ScaffoldRequest>();
     CLI::App* gen = app.add_subcommand("gen", "Generate a project, or add operators to one");

@@ -77,11 +77,7 @@ void define_msopst(CLI::App& app, std::vector<std::string>& arguments) {
     app.add_subcommand("ascendc_test")->group("")->prefix_command()->callback([] {
         throw UsageError("msopst ascendc_test is not supported");
     });
-    for (std::string& argument : arguments) {
-        const std::string name = argument.substr(0, argument.find('='));
-        if (name == "-out" || name == "-soc" || name == "-conf" || name == "-err_thr" || name == "-err_report")
-            argument.insert(0, "-");
-    }
+    respell_options(arguments, {"-out", "-soc", "-conf", "-err_thr", "-err_report"});
 }
 
 }  // namespace foothill::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "support/error.h"
@@ -27,6 +28,12 @@ void add_report_settings(CLI::App& command) {
 void add_repeatable(CLI::App& command, const char* option, std::vector<std::string>& values, const char* form,
                     const char* help) {
     command.add_option(option, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+void respell_options(std::vector<std::string>& arguments, const std::vector<std::string>& with_one_dash) {
+    for (std::string& argument : arguments) {
+        if (std::ranges::count(with_one_dash, argument.substr(0, argument.find('='))) != 0) argument.insert(0, "-");
+    }
 }
 
 std::pair<std::string, std::string> split_assignment(const std::string& text, const char* option) {
