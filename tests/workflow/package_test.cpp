@@ -1,4 +1,5 @@
 // From a prototype to an installed package that a program calls.
+#include "project/run_file.h"
 #include "tests/workflow/sandbox.h"
 
 namespace {
@@ -129,6 +130,12 @@ TEST_F(Packages, AnInterruptedInstallLeavesTheOldPackageWhole) {
     succeeds(kInstall + kCall);
     EXPECT_THAT(list_folder(home / "vendors"), SizeIs(2));
     EXPECT_THAT(exits(2, "op/build_out/*.run --install-path=relative"), HasSubstr("absolute"));
+}
+
+TEST_F(Packages, EmptyEntriesOfTheCustomPathArePassedOver) {
+    const fs::path installer = project::write_run_file({.files = {{"version.info", ""}}}, "empty", home);
+    succeeds(R"(ASCEND_CUSTOM_OPP_PATH="::$HOME/first:$HOME/second" ./)" + installer.filename().string());
+    EXPECT_TRUE(fs::exists(home / "first/vendors/empty/version.info"));
 }
 
 TEST_F(Packages, BinariesOfAnotherReleaseAreRebuiltFromTheirSources) {
