@@ -1,5 +1,6 @@
 // Sorting and merging, highest score first. Equal scores keep their order.
-#include <cmath>
+#include "device/sort_unit.h"
+
 #include <numeric>
 
 #include "device/limits.h"
@@ -18,12 +19,8 @@ constexpr unsigned kScoreField = 4;
 constexpr unsigned kSortedProposals = 16;
 constexpr std::uint16_t kLongestList = 4095;
 
-/// NaN sorts first.
-bool ranks_before(DType type, const std::uint8_t* left, const std::uint8_t* right) {
-    const auto score = [type](const std::uint8_t* data) {
-        return type == DType::Half ? half_to_float(read_as<std::uint16_t>(data)) : read_as<float>(data);
-    };
-    return !std::isnan(score(right)) && !(score(left) <= score(right));
+float score_at(DType type, const std::uint8_t* data) {
+    return type == DType::Half ? half_to_float(read_as<std::uint16_t>(data)) : read_as<float>(data);
 }
 
 }  // namespace
@@ -47,7 +44,7 @@ void sort_groups(const VectorCall& call) {
     const std::uint8_t* scores = sources[0].base + (pairs ? 0 : kScoreField * size);
     for (auto group = order.begin(); group != order.end(); group += iteration.width) {
         std::stable_sort(group, group + iteration.width, [&](std::uint32_t left, std::uint32_t right) {
-            return ranks_before(type, scores + left * step, scores + right * step);
+            return ranks_before(score_at(type, scores + left * step), score_at(type, scores + right * step));
         });
     }
     rearrange(core, vector_instruction(core, call.opcode, iteration, only(dst), sources), [&](const auto& move) {
@@ -106,19 +103,14 @@ void merge(const Merge& call) {
         core.inspect(call.opcode, sources[list]);
     }
     std::vector<const std::uint8_t*> order;
-    auto& taken = core.registers.merged;
-    for (std::uint32_t row = 0; row < iteration.repeats; ++row) {
-        taken = {};
-        const auto head = [&](unsigned list) { return sources[list].base + (row * total + taken[list]) * record; };
-        for (std::uint64_t done = 0; done < total; ++done) {
-            unsigned best = lists;
-            for (unsigned list = 0; list < lists; ++list) {
-                if (taken[list] == call.lengths[list]) continue;
-                if (best == lists || ranks_before(call.type, head(list) + score, head(best) + score)) best = list;
-            }
-            order.push_back(head(best));
-            if (++taken[best] == call.lengths[best] && call.stop_when_one_ends) break;
-        }
+    for (std::uint64_t row = 0; row < iteration.repeats; ++row) {
+        const auto record_at = [&](std::size_t list, std::uint64_t index) {
+            return sources[list].base + (row * total + index) * record;
+        };
+        core.registers.merged = merge_lists(
+            {call.lengths, lists}, call.stop_when_one_ends,
+            [&](std::size_t list, std::uint64_t index) { return score_at(call.type, record_at(list, index) + score); },
+            [&](std::size_t list, std::uint64_t index) { order.push_back(record_at(list, index)); });
     }
     Region dst = local_bytes(*call.dst, call.type, order.size() * record);
     if (!pairs) dst.alignment = record;

@@ -175,14 +175,15 @@ void Compound::run(FunctionRef<void()> compute, FunctionRef<void(device::LinkSin
                  .writes = {writes_.data(), writes_.size()},
                  .reads = {reads_.data(), reads_.size()},
                  .links = links});
+    // They set masks of their own, and end by restoring the defaults.
+    core_.registers.counter_mode = false;
+    core_.registers.mask = {~0ULL, ~0ULL};
+    if (core_.is_dry()) return;
     compute();
     for (const auto& [relation, to, from] : dependencies_) {
         if (relation != Relation::Garbage) continue;
         for (std::uint64_t row = 0; row < to.rows; ++row) std::memset(to.at(row), device::kGarbage, to.row_bytes());
     }
-    // They set masks of their own, and end by restoring the defaults.
-    core_.registers.counter_mode = false;
-    core_.registers.mask = {~0ULL, ~0ULL};
 }
 
 }  // namespace foothill::high_level

@@ -72,7 +72,7 @@ public:
     /// Spoils as much scratch as the device surely uses for a source of this size. It comes after the operands.
     void use_scratch(std::uint64_t source_bytes);
 
-    /// Issues the instruction and computes. `more_links` lists what the links above cannot say.
+    /// Issues the instruction and computes, unless the core is dry. `more_links` lists what the links above cannot say.
     void run(FunctionRef<void()> compute, FunctionRef<void(device::LinkSink)> more_links = {});
 
     [[nodiscard]] device::Core& core() const { return core_; }

@@ -1,5 +1,6 @@
 // Arithmetic progressions, and filling global memory.
 #include "device/buffers.h"
+#include "device/memory.h"
 #include "high_level/compound.h"
 #include "simd/convert.h"
 
@@ -47,6 +48,8 @@ void progression(const Header& header, Typed dst, double first, double step, std
 void fill_global(Api api, const GlobalRef& dst, DType type, std::uint64_t count, std::uint64_t value_bits) {
     Core& core = Core::enter(FOOTHILL_CALLER);
     if (count == 0) return;
+    // It fills UB first, so a cube core passes over it.
+    if (core.info.kind == CoreKind::Cube) return core.issue({.opcode = api, .pipe = Pipe::Vector, .site = core.site()});
     const high_level::Compound compound(core, {api, nullptr, false});
     compound.require(count <= core.chip().memory_bytes, "is asked for {} elements, which no device holds", count);
     if (device::unallocated_ub(core).bytes < kBlockBytes) {
@@ -57,7 +60,9 @@ void fill_global(Api api, const GlobalRef& dst, DType type, std::uint64_t count,
     device::Region region = device::contiguous(device::Space::Global, type, dst.data, bytes_of(type, count));
     region.window = &core.window_for(dst.origin);
     core.issue({.opcode = api, .pipe = Pipe::Mte3, .site = core.site(), .scalar = value_bits, .writes = only(region)});
-    high_level::fill_elements(dst.data, &value_bits, bytes_of(type), count);
+    // In a dry run a large tensor has no memory behind it.
+    if (device::GlobalMemory::instance().is_backed(dst.data))
+        high_level::fill_elements(dst.data, &value_bits, bytes_of(type), count);
 }
 
 }  // namespace foothill::abi

@@ -1,10 +1,10 @@
 // TopK, and sorting by way of records that hold a score and an index.
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <numeric>
 
 #include "device/memory.h"
+#include "device/sort_unit.h"
 #include "high_level/compound.h"
 #include "high_level/row.h"
 
@@ -13,16 +13,13 @@ namespace {
 
 using Order = std::vector<std::uint32_t>;
 
-/// NaN comes before all numbers.
-bool comes_before(float left, float right) { return left > right || (std::isnan(left) && !std::isnan(right)); }
-
 /// The positions of the scores, largest first within each run of `run` of them. Equal ones keep their order.
 Order descending(const Row& scores, std::size_t run) {
     Order order(scores.size());
     std::iota(order.begin(), order.end(), 0);
     for (auto start = order.begin(); start != order.end(); start += run) {
         std::stable_sort(start, start + run,
-                         [&](std::uint32_t a, std::uint32_t b) { return comes_before(scores[a], scores[b]); });
+                         [&](std::uint32_t a, std::uint32_t b) { return device::ranks_before(scores[a], scores[b]); });
     }
     return order;
 }
@@ -180,26 +177,23 @@ void merge(device::Core& core, const abi::RecordMergeCall& call) {
                             InPlace::Wrong);
     }
 
-    run_moves(compound, [&] {
+    const auto list_moves = [&] {
         std::vector<Move> moves;
-        std::array<std::uint32_t, 4> taken{};
         for (std::uint64_t start = 0; start < repeats * total; start += total) {
-            taken = {};
-            const auto head = [&](unsigned index) { return value_in(list(index, 1).scores, start + taken[index]); };
-            for (std::uint64_t at = start; at < start + total; ++at) {
-                unsigned best = list_count;
-                for (unsigned index = 0; index < list_count; ++index) {
-                    if (taken[index] < call.lengths[index] &&
-                        (best == list_count || comes_before(head(index), head(best))))
-                        best = index;
-                }
-                moves.push_back({dst.at(at), list(best, 1).all.at(start + taken[best]), dst.row_bytes()});
-                if (++taken[best] == call.lengths[best] && call.taken != nullptr) break;
-            }
+            const device::MergedCounts taken = device::merge_lists(
+                {call.lengths, list_count}, call.taken != nullptr,
+                [&](unsigned index, std::uint64_t at) { return value_in(list(index, 1).scores, start + at); },
+                [&](unsigned index, std::uint64_t at) {
+                    moves.push_back({dst.at(moves.size()), list(index, 1).all.at(start + at), dst.row_bytes()});
+                });
+            if (call.taken != nullptr) std::copy(taken.begin(), taken.end(), call.taken);
         }
-        if (call.taken != nullptr) std::copy(taken.begin(), taken.end(), call.taken);
         return moves;
-    });
+    };
+    if (call.taken != nullptr) std::fill_n(call.taken, abi::kMergedLists, 0);
+    run_moves(compound, list_moves);
+    // A kernel's loop moves on by the counts, so it needs them even if nothing is computed.
+    if (core.is_dry()) list_moves();
 }
 
 }  // namespace
