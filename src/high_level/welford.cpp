@@ -40,7 +40,7 @@ void finalise(Compound& compound, const abi::WelfordCall& call) {
     compound.require_blocks("abLength", call.length, DType::Float);
     const bool counted = call.samples.tensor != nullptr;
     if (!counted) {
-        compound.require(call.head_length + call.tail_length == call.length,
+        compound.require(std::uint64_t{call.head_length} + call.tail_length == call.length,
                          "needs headCountLength and tailCountLength to add up to abLength, but they are {}, {} and {}",
                          call.head_length, call.tail_length, call.length);
         compound.require(call.tail_count > 0 || call.tail_length == 0,

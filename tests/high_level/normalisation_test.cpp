@@ -215,6 +215,13 @@ TEST_F(Norm, WelfordGivesTheMomentsOfALongRow) {
     });
 }
 
+TEST_F(Norm, WelfordsHeadAndTailMayNotAddUpByWrapping) {
+    expect_refusal("to add up to abLength, but they are 4000, 4294963312 and 16", [&](TPipe& pipe) {
+        const Problem<float> p = make_problem(pipe, 16, 16);
+        AT_FAULT(WelfordFinalize(p.mean, p.variance, p.src, p.gammas, {2, 16, 2, 4000, 1, 16U - 4000U, 1, 1}));
+    });
+}
+
 TEST_F(Norm, ATilingThatWasNotFilledIsRefused) {
     RmsNormTiling tiling;
     const ge::Shape shape({1, 1, 1024});
