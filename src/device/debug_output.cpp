@@ -21,7 +21,7 @@ constexpr std::size_t kMostPrintedBytes = std::size_t{1} << 20;
 void append(Core& core, std::string_view text) {
     std::string& printed = core.block.printed;
     if (printed.size() >= kMostPrintedBytes) return;
-    printed += text;
+    printed += text.substr(0, kMostPrintedBytes - printed.size());
     if (printed.size() >= kMostPrintedBytes) {
         printed += fmt::format("\n[block {} has printed 1 MiB; the rest is dropped]\n", core.block.index);
     }
@@ -79,16 +79,26 @@ class TensorPrinter {
 public:
     TensorPrinter(const device::Region& region, std::uint64_t count) : region_(region), count_(count) {}
 
-    std::string nested(std::span<const std::uint32_t> shape, std::string_view comma) {
-        std::string text = "[";
-        for (std::uint32_t index = 0; index < shape[0] && next_ < count_ + kMostPrintedBytes; ++index) {
-            if (index > 0) text += shape.size() > 1 ? ",\n" : comma;
-            text += shape.size() > 1 ? nested(shape.subspan(1), comma) : element(next_++);
-        }
-        return text + "]";
+    /// It stops once there is more than a block may print.
+    std::string print(std::span<const std::uint32_t> shape, std::string_view comma) && {
+        add_nested(shape, comma);
+        return std::move(text_);
     }
 
 private:
+    void add_nested(std::span<const std::uint32_t> shape, std::string_view comma) {
+        text_ += '[';
+        for (std::uint32_t index = 0; index < shape[0] && text_.size() < kMostPrintedBytes; ++index) {
+            if (index > 0) text_ += shape.size() > 1 ? ",\n" : comma;
+            if (shape.size() > 1) {
+                add_nested(shape.subspan(1), comma);
+            } else {
+                text_ += element(next_++);
+            }
+        }
+        text_ += ']';
+    }
+
     [[nodiscard]] std::string element(std::uint64_t index) const {
         if (index >= count_) return "-";
         const simd::Exact value = simd::load_element(region_.type, region_.base, index);
@@ -99,6 +109,7 @@ private:
     const device::Region& region_;
     std::uint64_t count_;
     std::uint64_t next_ = 0;
+    std::string text_;
 };
 
 }  // namespace
@@ -126,10 +137,13 @@ void dump_tensor(const CopyOperand& tensor, DType type, std::uint32_t label, std
     if (local && core.info.kind == (tensor.local->memory == Memory::Ub ? CoreKind::Cube : CoreKind::Vector)) return;
     const std::uintptr_t address =
         local ? region.base - core.memories.open(tensor.local->memory) : reinterpret_cast<std::uintptr_t>(region.base);
-    TensorPrinter printer(region, count);
-    append(core, fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label,
-                             address, chip::name_of(type), local ? device::name_of(tensor.local->memory) : "GM", count,
-                             rank > 0 ? printer.nested({shape, rank}, ",") : printer.nested({&count, 1}, ", ")));
+    const std::string elements =
+        TensorPrinter(region, count)
+            .print(rank > 0 ? std::span(shape, rank) : std::span<const std::uint32_t>(&count, 1),
+                   rank > 0 ? "," : ", ");
+    append(core,
+           fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}\n", label, address,
+                       chip::name_of(type), local ? device::name_of(tensor.local->memory) : "GM", count, elements));
 }
 
 }  // namespace foothill::abi

@@ -518,5 +518,12 @@ CORRECT(S_ALineForEachCore, blocks = 4) {
     for (int index = core * 16; index < core * 16 + 16; ++index) z.SetValue(index, x.GetValue(63 - index));
 }
 
+// T: printing far more than is kept does not count as an endless loop.
+
+CORRECT(T_ADumpOfCountlessEmptyRows, z_length = 0, timeout = 5) {
+    const uint32_t shape[] = {UINT32_MAX, 0};
+    DumpTensor(ones, 0, 8, ShapeInfo(2, shape));
+}
+
 }  // namespace
 }  // namespace catalogue
