@@ -112,8 +112,11 @@ void check_drain(Core& core, const Drain& call) {
     constexpr std::uint32_t kMostColumns = 4095;
     constexpr std::uint32_t kMostRows = 8192;
     require_memory(core, kOpcode, "source", call.src, {Memory::L0C});
-    require_memory(core, kOpcode, "destination", call.dst,
-                   {Memory::Workspace, Memory::L1, core.chip().family->split_cores ? Memory::L1 : Memory::Ub});
+    if (core.chip().family->split_cores) {
+        require_memory(core, kOpcode, "destination", call.dst, {Memory::Workspace, Memory::L1});
+    } else {
+        require_memory(core, kOpcode, "destination", call.dst, {Memory::Workspace, Memory::L1, Memory::Ub});
+    }
     require_at_most(core, kOpcode, "an nSize", call.columns, kMostColumns);
     if (call.row_major) require_at_most(core, kOpcode, "an mSize", call.rows, kMostRows);
     if (call.dst_stride == 0) refuse_parameter(core, kOpcode, "a dstStride of 0");
@@ -174,6 +177,7 @@ Region destination_of(Core& core, const Drain& call) {
 
 void drain(Core& core, const Drain& call) {
     const Region dst = destination_of(core, call);
+    // Bytes take fractals in pairs. An odd one at the end is half as wide, and goes by itself.
     if (dst.last_row_bytes != dst.row_bytes) {
         Drain pairs = call;
         Drain rest = call;

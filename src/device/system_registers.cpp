@@ -28,6 +28,7 @@ void hint_cache(const void* origin, bool bypasses) {
     for (const auto& observer : core.observers()) observer->hint_cache(core.window_for(origin), bypasses);
 }
 
+/// The digits of __CCE_AICORE__, read as hexadecimal.
 std::uint32_t architecture_version() {
     const std::string digits = std::to_string(Core::running().chip().family->cce_aicore);
     std::uint32_t version = 0;

@@ -4,12 +4,12 @@
 
 namespace foothill::device {
 
-constexpr std::uint64_t kSumsInFractal = 256 * sizeof(float);
+constexpr std::uint64_t kSumFractalBytes = 256 * sizeof(float);
 
 void mark_full(Core& core, const std::uint8_t* sums, std::uint64_t bytes) {
     const std::uint64_t start = sums - core.memories.open(Memory::L0C);
-    for (std::uint64_t at = start; at < start + bytes; at += kSumsInFractal)
-        core.registers.cube.full_fractals[at / kSumsInFractal] = true;
+    for (std::uint64_t at = start; at < start + bytes; at += kSumFractalBytes)
+        core.registers.cube.full_fractals[at / kSumFractalBytes] = true;
 }
 
 void pass_unit_flags(Core& core, Opcode opcode, std::uint8_t flag, const Region& sums) {
@@ -24,7 +24,7 @@ void pass_unit_flags(Core& core, Opcode opcode, std::uint8_t flag, const Region&
     const auto before = full;
     const std::uint8_t* start = core.memories.open(Memory::L0C);
     sums.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {
-        for (auto fractal = (begin - start) / kSumsInFractal; fractal * kSumsInFractal < (begin - start) + bytes;
+        for (auto fractal = (begin - start) / kSumFractalBytes; fractal * kSumFractalBytes < (begin - start) + bytes;
              ++fractal) {
             if (before[fractal] == fills) {
                 core.fail(Failure::Timeout, FindingKind::UnpairedEvent,

@@ -160,7 +160,9 @@ bool Object::compute_next(bool adds, const abi::LocalRef* accumulator) {
     while (has_started_ && next_tile_ < tile_count()) {
         const Tile tile = tile_at(next_tile_++);
         if (!is_wanted(tile)) continue;
-        multiplier_.compute(*(tile_ = tile), adds, accumulator);
+        multiplier_.compute(tile, adds, accumulator);
+        // What is in the kernel's own accumulator is not for GetTensorC to take.
+        tile_ = accumulator == nullptr ? std::optional(tile) : std::nullopt;
         return true;
     }
     return has_started_ = false;
@@ -176,8 +178,10 @@ void Object::compute_all(const Target& target, bool is_sequential, bool adds) {
 }
 
 bool Object::iterate(bool waits, bool adds, const abi::LocalRef* accumulator) {
-    const bool is_new =
-        !has_started_ || (is_in_background_ && next_tile_ == tile_count() && tiles_announced_ == 1 && next_tile_ > 1);
+    // A kernel may call Iterate<false> once and then take every tile. Its next call starts another product.
+    const bool took_all_at_once =
+        has_started_ && is_in_background_ && tiles_announced_ == 1 && next_tile_ > 1 && next_tile_ == tile_count();
+    const bool is_new = !has_started_ || took_all_at_once;
     if (is_new) {
         const std::optional<Job> job = prepare();
         if (!job) return false;

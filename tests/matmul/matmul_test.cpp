@@ -265,6 +265,25 @@ TEST_F(MatmulApi, ACubeCoreComputesByItselfAndAddsPartialSums) {
     EXPECT_EQ(numbers_at(c, 48 * 40), expected.values);
 }
 
+TEST_F(MatmulApi, SumsInTheKernelsOwnAccumulatorLeaveOnlyByFixpipeAndNotForUb) {
+    launch.mix = {1, 0};
+    using Object = MatmulImpl<Halves, Halves, MatmulType<TPosition::CO1, CubeFormat::NZ, float>, Floats>;
+    const auto after_one_block = [&](const auto& take) {
+        drive_product<Object>([&](Object& object, TPipe& pipe) {
+            TBuf<TPosition::CO1> sums;
+            pipe.InitBuffer(sums, 32 * 32 * sizeof(float));
+            object.Iterate(false, sums.Get<float>());
+            take(object, pipe, sums.Get<float>());
+        });
+    };
+    after_one_block([&](Object& object, TPipe&, const auto&) { AT_FAULT(object.GetTensorC(tensor_at(c))); });
+    expect_finding(Kind::DequeueEmpty, 507014, "GetTensorC waits");
+    after_one_block([&](Object&, TPipe& pipe, const auto& sums) {
+        AT_FAULT(Fixpipe(local<float>(pipe, 32 * 32), sums, {32, 32, 32, 32, false}));
+    });
+    expect_finding(Kind::WrongQueuePosition, 507015, "destination in global memory or L1, but it is in UB");
+}
+
 TEST_F(MatmulApi, AResultIsNotReadyUntilItIsWaitedFor) {
     for (const bool waits : {true, false}) {
         drive_product([&](auto& object, TPipe& pipe) {

@@ -15,7 +15,7 @@ static bool FindProductShape(const gert::Shape& a, const gert::Shape& b, gert::S
 namespace optiling {
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
     using namespace matmul_tiling;
-    // One copy to L1 spans no longer a row.
+    // A copy to L1 has 16 bits for the length of a row.
     constexpr int64_t kLongestRow = 65535;
     // An aclnn call does not go through InferShape, so the shapes are checked here too.
     const gert::Shape& a = context->GetInputShape(0)->GetStorageShape();

@@ -17,7 +17,7 @@ static bool FindResultShape(const gert::Shape& a, const gert::Shape& b, const ge
 namespace optiling {
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
     using namespace matmul_tiling;
-    // One copy to L1 spans no longer a row.
+    // A copy to L1 has 16 bits for the length of a row.
     constexpr int64_t kLongestRow = 65535;
     const auto input = [&](size_t index) { return context->GetInputShape(index)->GetStorageShape(); };
     gert::Shape c;
