@@ -23,7 +23,7 @@ constexpr Family k910B{"ascend910b", Architecture::Dav2201, 2201, 220, "__DAV_C2
                        "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, 8,
                        192 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend910B1"};
 constexpr Family k910_93{"ascend910_93", Architecture::Dav2201, 2201, 220, "__DAV_C220_VEC__ __DAV_VEC__",
-                       "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, 8,
+                         "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, 8,
                          192 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend910_9391"};
 constexpr Family k310B{"ascend310b", Architecture::Dav3002, 3002, 300, "__DAV_M300__", "", false, false, 8,
                        248 * KiB, 1 * MiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend310B1"};
@@ -89,9 +89,10 @@ const Chip& find_chip(std::string_view spelling) {
     const std::string known = join_each(kChips, [](const Chip& chip) { return chip.name; });
     const std::string name = normalise(spelling);
     if (name.starts_with("ascend950") || name.starts_with("ascend910_95")) {
-        throw UsageError("'{}': Ascend 950 chips are not supported yet. Supported: {}", spelling, known);
+        throw UsageError("{}: Ascend 950 chips are not supported yet. Supported: {}", in_quotes(spelling), known);
     }
-    throw UsageError("unknown chip '{}'{}. Supported: {}", spelling, suggest(spelling, split(known, ",")), known);
+    throw UsageError("unknown chip {}{}. Supported: {}", in_quotes(spelling), suggest(spelling, split(known, ",")),
+                     known);
 }
 
 const Chip& default_chip(const std::vector<const Family*>& families) {

@@ -27,6 +27,7 @@ TEST(Chips, OthersAreRefusedByName) {
                 AllOf(HasSubstr("'ascend910b7'"), HasSubstr("Ascend910B1")));
     EXPECT_THAT(message_of<UsageError>([] { find_chip("Ascend950PR_9579"); }),
                 HasSubstr("Ascend 950 chips are not supported"));
+    EXPECT_THAT(message_of<UsageError>([] { find_chip("910b\x1b[2J"); }), Not(HasSubstr("\x1b")));
 }
 
 TEST(Chips, TheDefaultIs910B1IfItCanBe) {
