@@ -40,11 +40,15 @@ void add_settings(std::vector<Setting>& settings, const fs::path& project, const
     if (is_by_name && !value.is_object()) throw UsageError("expected an object, with an entry for each name");
     if (is_by_name || (value.is_object() && (key == "rtol" || key == "atol"))) {
         for (const auto& [name, each] : value.items()) {
-            if (key == "attr") {
-                add_attribute(settings, definition, name, each);
-            } else {
-                settings.push_back(
-                    {key, name + "=" + (key == "shape" && each == Json::array() ? "scalar" : as_text(each))});
+            try {
+                if (key == "attr") {
+                    add_attribute(settings, definition, name, each);
+                } else {
+                    settings.push_back(
+                        {key, name + "=" + (key == "shape" && each == Json::array() ? "scalar" : as_text(each))});
+                }
+            } catch (const UsageError& error) {
+                throw UsageError("{}: {}", in_quotes(name), error.what());
             }
         }
     } else if (key == "ref") {

@@ -29,6 +29,10 @@ public:
         const Array array = std::move(input.array);
         Tensor& tensor = add_tensor(parameter, arguments.inputs[index]);
         if (parameter.passing != opdef::Passing::Tensor) {
+            if (array.bytes.empty() && opdef::element_count(array.shape) > 0)
+                throw UsageError(
+                    "'{}' is read on the host, and a dry run makes up no data this large: give a .npy file",
+                    input.name);
             tensor = runtime::host_tensor(array.type, array.shape, array.bytes.data());
             return;
         }
@@ -41,15 +45,17 @@ public:
     void add_output(const WantedOutput& wanted) {
         const auto input = opdef::index_of(op_.signature.inputs, wanted.name);
         if (input && !opdef::index_of(op_.signature.outputs, wanted.name) && !arguments.inputs[*input].empty()) {
-            wanted_.emplace_back(wanted.name, arguments.inputs[*input][0]);
+            const runtime::TensorList& given = arguments.inputs[*input];
+            const auto member = static_cast<std::size_t>(std::ranges::count(wanted_, wanted.name, &NamedTensor::name));
+            if (member == given.size()) throw UsageError("'{}' is asked for more often than it is given", wanted.name);
+            wanted_.push_back({wanted.name, given[member]});
             return;
         }
         const std::size_t index = place_of(op_.signature.outputs, wanted.name, "output");
         Tensor& tensor = add_tensor(op_.signature.outputs[index], arguments.outputs[index]);
         tensor.type = wanted.type.value_or(DType::Undefined);
         tensor.shape = wanted.shape.value_or(opdef::Shape{runtime::kUnknownShape});
-        outputs_.emplace_back(wanted.name, arguments.outputs[index].back());
-        wanted_.emplace_back(wanted.name, arguments.outputs[index].back());
+        wanted_.push_back({wanted.name, arguments.outputs[index].back()});
     }
 
     void add_attribute(const std::string& name, const std::string& text) {
@@ -68,12 +74,9 @@ public:
                 add_output({output.name});
         }
         infer_outputs(op_, arguments);
-        for (const auto& [name, tensor] : outputs_) {
-            if (!has_known_shape(*tensor)) {
-                throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048",
-                                 op_.definition.name, name);
-            }
-            allocate(name, *tensor);
+        for (std::size_t index = 0; index < arguments.outputs.size(); ++index) {
+            for (std::size_t member = 0; member < arguments.outputs[index].size(); ++member)
+                allocate(op_.signature.outputs[index].name, member, *arguments.outputs[index][member]);
         }
     }
 
@@ -90,6 +93,11 @@ public:
     runtime::Arguments arguments;
 
 private:
+    struct NamedTensor {
+        std::string name;
+        std::shared_ptr<Tensor> tensor;
+    };
+
     template <typename Named>
     std::size_t place_of(const std::vector<Named>& declared, const std::string& name, const char* role) const {
         if (const auto index = opdef::index_of(declared, name)) return *index;
@@ -104,19 +112,22 @@ private:
     }
 
     /// An output that has an input's name is that input, updated in place.
-    void allocate(const std::string& name, Tensor& tensor) {
+    void allocate(const std::string& name, std::size_t member, Tensor& tensor) {
+        if (!has_known_shape(tensor)) {
+            throw UsageError("{0} does not infer the shape of '{1}': give it, as in --out {1}={1}.npy:8x2048",
+                             op_.definition.name, name);
+        }
         const auto input = opdef::index_of(op_.signature.inputs, name);
-        if (input && arguments.inputs[*input].size() == 1) {
-            tensor = *arguments.inputs[*input][0];
+        if (input && member < arguments.inputs[*input].size()) {
+            tensor = *arguments.inputs[*input][member];
         } else {
             tensor.storage = buffers_.emplace_back(checked_bytes(tensor.type, tensor.shape, name)).data();
         }
     }
 
     const runtime::Operator& op_;
-    std::vector<std::pair<std::string, std::shared_ptr<Tensor>>> outputs_;
     /// The outputs, and any inputs that are asked for as the kernel left them.
-    std::vector<std::pair<std::string, std::shared_ptr<Tensor>>> wanted_;
+    std::vector<NamedTensor> wanted_;
     std::vector<runtime::DeviceBuffer> buffers_;
 };
 

@@ -1,6 +1,7 @@
 // foothill test, on right operators and on wrong ones.
 #include <set>
 
+#include "testing/npy.h"
 #include "tests/workflow/python.h"
 #include "tests/workflow/sandbox.h"
 
@@ -98,6 +99,9 @@ TEST_F(TestCommand, FailsUnwrittenOutputUnlessItIsPartial) {
     replace("it's ops/foothill-test.json", R"("partial": ["table"])", R"("seed": 1)");
     EXPECT_THAT(failures_of(test(1, "--op Place --max-elements 2000")),
                 ElementsAre("output-not-fully-written: types=float32,int32,float32 size=N:1"));
+    replace("it's ops/foothill-test.json", R"("seed": 1)", R"("attr": {"k": null})");
+    EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(), HasSubstr("attr: 'k': expected text"));
+    replace("it's ops/foothill-test.json", R"("attr": {"k": null})", R"("seed": 1)");
     replace("it's ops/foothill-test.json", "\"range\"", "\"ragne\"");
     EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(), HasSubstr("no key 'ragne' (did you mean 'range'?)"));
     replace("it's ops/foothill-test.json", "\"version\": 1", "\"version\": 2");
@@ -141,6 +145,27 @@ TEST_F(TestCommand, ACrashOrAHangCostsOnlyItsOwnResult) {
                 "5\n");
     EXPECT_THAT(exits(1, all + "--shard 1/2"), AllOf(HasSubstr("broken: FAILED"), Not(HasSubstr("RowStats"))));
     EXPECT_THAT(succeeds(all + "--shard 3/3"), HasSubstr("0 operators"));
+}
+
+/// What `foothill run` and `foothill profile` share: testing::run_once.
+using RunOnce = Sandbox;
+
+TEST_F(RunOnce, UpdatesEachTensorOfAListInPlace) {
+    const auto one = [](float value) { return std::string(reinterpret_cast<const char*>(&value), sizeof value); };
+    foothill::testing::write_npy(home / "a.npy", {DType::Float, {1}, one(2)});
+    foothill::testing::write_npy(home / "b.npy", {DType::Float, {1}, one(3)});
+    succeeds(R"(cp -r "$SOURCE/tests/fixtures/in_place_list" op
+                foothill run op --in x=a.npy --in x=b.npy --out x=c.npy:1 --out x=d.npy:1)");
+    EXPECT_EQ(foothill::testing::read_npy(home / "c.npy").bytes, one(-2));
+    EXPECT_EQ(foothill::testing::read_npy(home / "d.npy").bytes, one(-3));
+}
+
+TEST_F(RunOnce, GivesBackEachTensorOfAnInputListAndNeedsTheHostsData) {
+    succeeds(R"(cp -r "$SOURCE/tests/fixtures/features" op)");
+    const std::string blend = "foothill run op --op Blend --in parts=fp32:4 --in parts=fp32:5 --out parts=a.npy ";
+    EXPECT_THAT(succeeds(blend + "--out parts=b.npy"), HasSubstr("parts = float32:5"));
+    EXPECT_THAT(exits(2, blend + "--out parts=b.npy --out parts=c.npy"), HasSubstr("more often than it is given"));
+    EXPECT_THAT(exits(2, "foothill run op --op Div --dry --in count=int64:1000000"), HasSubstr("give a .npy file"));
 }
 
 }  // namespace
