@@ -3,6 +3,7 @@
 
 #include "formula/evaluate.h"
 #include "formula/precision.h"
+#include "fuse/formula_source.h"
 #include "fuse/source_text.h"
 #include "fuse/sources.h"
 #include "support/text.h"
@@ -29,7 +30,7 @@ formula::Tensor sample_input(DType type, std::size_t ordinal) {
 
 std::string host_type(DType type) {
     if (type == DType::Half || type == DType::BFloat16) return type == DType::Half ? "Float16" : "BFloat16";
-    return std::string(chip::names_of(type == DType::Bool ? DType::UInt8 : type).kernel);
+    return kernel_type(type);
 }
 
 std::string declare_tensor(const std::string& name, const formula::Tensor& tensor, const std::string& values) {

@@ -1,19 +1,18 @@
 #include "formula/print.h"
 #include "fuse/source_text.h"
 #include "fuse/sources.h"
+#include "opdef/attribute_text.h"
 #include "project/scaffold.h"
-#include "support/json.h"
 #include "support/text.h"
 #include "support/toolkit.h"
+#include "testing/attribute_json.h"
 #include "testing/options_file.h"
 
 namespace foothill::fuse {
 namespace {
 
-/// A float's shortest digits, rather than those of the double that it widens to.
 Json default_of(const opdef::Attribute& attribute) {
-    const opdef::AttrValue& value = *attribute.default_value;
-    return value.reals.empty() ? Json(value.integers[0][0]) : Json(*parse_real(fmt::format("{}", value.reals[0])));
+    return testing::attribute_json(attribute.type, *attribute.default_value);
 }
 
 Json tensor_entries(const std::vector<opdef::Parameter>& tensors) {
@@ -36,7 +35,7 @@ std::string prototype_text(const Interface& interface) {
     for (const opdef::Attribute& attribute : interface.definition.attributes) {
         entry["attr"].push_back({{"name", attribute.name},
                                  {"param_type", "optional"},
-                                 {"type", attribute.type == opdef::AttrType::Int ? "int" : "float"},
+                                 {"type", opdef::name_of(attribute.type)},
                                  {"default_value", default_of(attribute)}});
     }
     return to_text(Json::array({entry}));

@@ -1,4 +1,4 @@
-// The files of a generated project. Each function has a file of its name.
+// The files of a generated project.
 #pragma once
 
 #include "fuse/compile.h"

@@ -25,7 +25,7 @@ public:
         for (std::size_t index = 0; index < formula_.outputs.size(); ++index) {
             const NodeId id = formula_.outputs[index].node;
             const DType type = interface_.outputs()[index].types[combination_];
-            const bool is_ready = type == DType::Int64 || (type == DType::Half && interface_.request.native_half);
+            const bool is_ready = type == DType::Half && interface_.request.native_half;
             graph_.outputs.push_back(type == DType::Int64
                                          ? values_[id]
                                          : graph_.convert(filled(id, is_ready ? type : computed_in(type)), type));

@@ -1,11 +1,11 @@
-#include <ctime>
+#include <fmt/chrono.h>
 
 #include "builder/builder.h"
 #include "msopst/msopst.h"
 #include "opdef/attribute_text.h"
 #include "project/project.h"
 #include "support/error.h"
-#include "support/json.h"
+#include "testing/attribute_json.h"
 
 namespace foothill::msopst {
 namespace {
@@ -22,19 +22,7 @@ Json tensor_template(const opdef::Parameter& parameter, bool is_input) {
 }
 
 Json default_of(const opdef::Attribute& attribute) {
-    using enum opdef::AttrType;
-    if (!attribute.default_value) return nullptr;
-    const opdef::AttrValue& value = *attribute.default_value;
-    if (attribute.type == String) return value.text.GetString();
-    if (attribute.type == ListListInt) return value.integers;
-    Json items = Json::array();
-    // By way of text, so that 0.1f stays 0.1.
-    for (const float real : value.reals) items.push_back(std::stod(fmt::format("{}", real)));
-    for (std::size_t index = 0; !value.integers.empty() && index < value.integers[0].size(); ++index) {
-        const std::int64_t whole = value.integers[0][index];
-        items.push_back(attribute.type == Bool || attribute.type == ListBool ? Json(whole != 0) : Json(whole));
-    }
-    return attribute.type < ListBool ? items.at(0) : items;
+    return attribute.default_value ? testing::attribute_json(attribute.type, *attribute.default_value) : Json();
 }
 
 Json case_template(const opdef::Definition& definition) {
@@ -63,13 +51,7 @@ const std::vector<opdef::Definition>& definitions_near(const fs::path& source) {
 
 }  // namespace
 
-std::string time_stamp() {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    std::string text(16, '\0');
-    text.resize(std::strftime(text.data(), text.size(), "%Y%m%d%H%M%S", ::localtime_r(&now, &local)));
-    return text;
-}
+std::string time_stamp(std::time_t time) { return fmt::format("{:%Y%m%d%H%M%S}", fmt::localtime(time)); }
 
 std::vector<fs::path> create_case_files(const fs::path& host_source, const fs::path& folder) {
     if (!fs::is_regular_file(host_source) || host_source.extension() != ".cpp")
@@ -77,7 +59,7 @@ std::vector<fs::path> create_case_files(const fs::path& host_source, const fs::p
     std::vector<fs::path> written;
     for (const opdef::Definition& definition : definitions_near(fs::canonical(host_source))) {
         if (fs::path(definition.registered_at.file).filename() != fs::canonical(host_source).filename()) continue;
-        written.push_back(folder / fmt::format("{}_case_{}.json", definition.name, time_stamp()));
+        written.push_back(folder / fmt::format("{}_case_{}.json", definition.name, time_stamp(std::time(nullptr))));
         write_file(written.back(), to_text(case_template(definition)));
     }
     if (written.empty()) throw UsageError("{} registers no operator with OP_ADD", host_source.string());

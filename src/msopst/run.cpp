@@ -4,6 +4,7 @@
 #include "msopst/binding.h"
 #include "msopst/msopst.h"
 #include "runtime/packages.h"
+#include "simd/convert.h"
 #include "support/error.h"
 #include "support/json.h"
 #include "support/text.h"
@@ -19,6 +20,14 @@ const char* word_for(bool succeeded) { return succeeded ? "success" : "failed"; 
 bool is_off(double got, double expected, double threshold) {
     if (got == expected || (std::isnan(got) && std::isnan(expected))) return false;
     return !std::isfinite(expected) || !(std::abs(got - expected) <= threshold * std::max(1.0, std::abs(expected)));
+}
+
+void require_comparable(const testing::ArrayLists& results) {
+    for (const std::vector<testing::Array>& list : results) {
+        if (!list.empty() && !simd::is_number(list[0].type))
+            throw UsageError("outputs of type {} cannot be compared with calc_expect_func_file",
+                             chip::name_of(list[0].type));
+    }
 }
 
 /// One case, from its data to its entry in st_report.json.
@@ -39,6 +48,7 @@ public:
     /// `golden` may be null.
     void run(testing::Reference* golden) try {
         const testing::Call call = call_for(*op_, tested_);
+        if (golden != nullptr) require_comparable(call.results);
         save(call.inputs, "input_data_path", "test_data/data", "input");
         const testing::Execution execution = testing::execute(op_, call);
         save(execution.results, "planned_output_data_paths", "result_files", "output");
@@ -166,11 +176,21 @@ std::vector<StCase> selected_cases(const RunRequest& request) {
     return cases;
 }
 
+/// Runs that start within one second take the following ones, so that none overwrites another's report.
+fs::path make_run_folder(const fs::path& parent) {
+    for (std::time_t time = std::time(nullptr);; ++time) {
+        fs::path folder = fs::absolute(parent / time_stamp(time)).lexically_normal();
+        std::error_code error;
+        if (fs::create_directories(folder, error)) return folder;
+        if (error) throw UsageError("cannot create {}: {}", folder.string(), error.message());
+    }
+}
+
 }  // namespace
 
 RunSummary run_cases(const RunRequest& request, const std::function<void(const std::string&)>& print) {
     const std::vector<StCase> cases = selected_cases(request);
-    const fs::path folder = fs::absolute(request.folder / time_stamp()).lexically_normal();
+    const fs::path folder = make_run_folder(request.folder);
     RunSummary summary{.cases = cases.size(), .report = folder / "st_report.json"};
     Json reports = Json::array();
     std::unique_ptr<testing::Reference> golden;

@@ -35,11 +35,16 @@ std::uint64_t checked_bytes(DType type, const opdef::Shape& shape, std::string_v
     return bytes_of(type, opdef::element_count(shape));
 }
 
+void convert_elements(void* destination, DType to, const void* source, DType from, std::size_t count) {
+    if (const simd::Loop loop = simd::best_loops().find_conversion(from, to, Rounding::NearestEven))
+        return loop(destination, source, nullptr, count, nullptr);
+    simd::convert(destination, to, source, from, Rounding::NearestEven, count);
+}
+
 Array random_array(DType type, const opdef::Shape& shape, std::uint64_t seed) {
     if (!simd::is_number(type)) throw UsageError("there is no random data of type {}", chip::name_of(type));
     Array array{type, shape, std::string(checked_bytes(type, shape, "random data"), '\0')};
     const bool is_unsigned = chip::name_of(type).starts_with('u');
-    const simd::Loop narrow = simd::best_loops().find_conversion(DType::Float, type, Rounding::NearestEven);
     // The standard fixes this engine's output, but not that of its distributions.
     std::mt19937_64 engine(seed);
     std::vector<float> chunk;
@@ -56,10 +61,8 @@ Array random_array(DType type, const opdef::Shape& shape, std::uint64_t seed) {
         char* destination = array.bytes.data() + bytes_of(type, done);
         if (type == DType::Float) {
             std::memcpy(destination, chunk.data(), chunk.size() * sizeof(float));
-        } else if (narrow != nullptr) {
-            narrow(destination, chunk.data(), nullptr, chunk.size(), nullptr);
         } else {
-            simd::convert(destination, type, chunk.data(), DType::Float, Rounding::NearestEven, chunk.size());
+            convert_elements(destination, type, chunk.data(), DType::Float, chunk.size());
         }
     }
     return array;

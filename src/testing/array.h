@@ -21,6 +21,9 @@ std::optional<opdef::Shape> parse_shape(std::string_view text);
 /// and the run is not dry.
 std::uint64_t checked_bytes(DType type, const opdef::Shape& shape, std::string_view what);
 
+/// Between two different types, rounding to the nearest.
+void convert_elements(void* destination, DType to, const void* source, DType from, std::size_t count);
+
 /// The same on every machine for one seed: floats in [-1, 1), integers in [-100, 100] or, unsigned, [0, 100].
 Array random_array(DType type, const opdef::Shape& shape, std::uint64_t seed);
 

@@ -6,8 +6,6 @@
 #include <numeric>
 
 #include "formula/precision.h"
-#include "simd/convert.h"
-#include "simd/simd.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -151,12 +149,6 @@ bool as_native(DType type, Byte* bytes, const Visit& visit) {
     }
 }
 
-void convert(void* destination, DType to, const void* source, DType from, std::size_t count) {
-    if (const simd::Loop loop = simd::best_loops().find_conversion(from, to, Rounding::NearestEven))
-        return loop(destination, source, nullptr, count, nullptr);
-    simd::convert(destination, to, source, from, Rounding::NearestEven, count);
-}
-
 }  // namespace
 
 std::vector<Data> all_data() {
@@ -190,7 +182,7 @@ void store(Array& array, std::uint64_t first, std::span<const double> values) {
     char* destination = array.bytes.data() + bytes_of(array.type, first);
     if (as_native(array.type, destination, [&](auto* elements) { std::ranges::copy(values, elements); })) return;
     const std::vector<float> narrow(values.begin(), values.end());
-    convert(destination, array.type, narrow.data(), DType::Float, narrow.size());
+    convert_elements(destination, array.type, narrow.data(), DType::Float, narrow.size());
 }
 
 void read_in_stretches(const Array& array, const std::function<void(std::uint64_t, std::span<const double>)>& visit) {
@@ -202,7 +194,7 @@ void read_in_stretches(const Array& array, const std::function<void(std::uint64_
         const char* source = array.bytes.data() + bytes_of(array.type, first);
         const auto widen = [&](const auto* elements) { std::copy_n(elements, length, values.begin()); };
         if (!as_native(array.type, source, widen)) {
-            convert(narrow.data(), DType::Float, source, array.type, length);
+            convert_elements(narrow.data(), DType::Float, source, array.type, length);
             widen(narrow.data());
         }
         visit(first, std::span(values).first(length));

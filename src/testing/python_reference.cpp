@@ -2,24 +2,14 @@
 #include "support/child_process.h"
 #include "support/json.h"
 #include "support/toolkit.h"
+#include "testing/attribute_json.h"
 #include "testing/reference.h"
 
 namespace foothill::testing {
 namespace {
 
-Json to_json(opdef::AttrType type, const opdef::AttrValue& value) {
-    using enum opdef::AttrType;
-    if (type == String) return value.text.GetString();
-    if (type == ListListInt) return value.integers;
-    Json items = Json::array();
-    // As text, for JSON has no infinities.
-    for (const float real : value.reals) items.push_back({{"float", fmt::format("{}", static_cast<double>(real))}});
-    for (const std::vector<std::int64_t>& row : value.integers) {
-        for (const std::int64_t whole : row)
-            items.push_back(type == Bool || type == ListBool ? Json(whole != 0) : Json(whole));
-    }
-    return type < ListBool ? items.at(0) : items;
-}
+/// As text, for JSON has no infinities.
+Json tagged_float(float real) { return {{"float", fmt::format("{}", static_cast<double>(real))}}; }
 
 Json describe(const std::vector<opdef::Parameter>& parameters, const ArrayLists& lists) {
     Json described = Json::array();
@@ -52,7 +42,7 @@ public:
         for (std::size_t index = 0; index < call.attributes.size(); ++index) {
             const opdef::Attribute& declared = op_.definition.attributes[index];
             attributes[declared.name] =
-                call.attributes[index] ? to_json(declared.type, *call.attributes[index]) : Json();
+                call.attributes[index] ? attribute_json(declared.type, *call.attributes[index], tagged_float) : Json();
         }
         const Json request{{"inputs", describe(op_.signature.inputs, call.inputs)},
                            {"results", describe(results_of(op_.signature), call.results)},

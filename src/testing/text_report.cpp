@@ -37,7 +37,7 @@ std::string describe_cases(const OperatorResult& result) {
 }
 
 /// A terminal would obey control characters.
-std::string printable(std::string text) {
+std::string for_terminal(std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char letter) { return (letter < ' ' && letter != '\n' && letter != '\t') || letter == 0x7F; },
         ' ');
@@ -75,12 +75,12 @@ std::string text_report(const OperatorResult& result) {
         text += describe_failure(result, position) + "\n";
     for (const std::string& note : result.notes) text += fmt::format("{}: note: {}\n", result.folder, note);
     if (!result.usage_error.empty())
-        return printable(text + fmt::format("{}: error: {}\n", title_of(result), result.usage_error));
+        return for_terminal(text + fmt::format("{}: error: {}\n", title_of(result), result.usage_error));
     text += fmt::format("{}: {}", title_of(result), result.failures.empty() ? "passed" : "FAILED");
     if (!result.chip.empty()) text += fmt::format(" on {} (emulated)", result.chip);
     text += fmt::format(", in {:.1f} s\n", result.seconds);
     if (!result.cases.empty()) text += fmt::format("    {}\n", describe_cases(result));
-    return printable(text);
+    return for_terminal(text);
 }
 
 std::string summarise(std::span<const OperatorResult> results) {
@@ -98,7 +98,7 @@ std::string summarise(std::span<const OperatorResult> results) {
         if (!result.usage_error.empty()) kinds.emplace_back("not tested");
         if (!kinds.empty()) text += fmt::format("    {}: {}\n", title_of(result), join(kinds));
     }
-    return printable(text);
+    return for_terminal(text);
 }
 
 }  // namespace foothill::testing
