@@ -47,6 +47,16 @@ bool suits(const std::vector<opdef::Parameter>& parameters, const Grouped& lists
     return true;
 }
 
+void require_in_range(DType type, const std::vector<double>& values) {
+    if (formula::is_real(type)) return;
+    const formula::Precision precision = formula::precision_of(type);
+    for (const double value : values) {
+        if (value >= precision.lowest && value <= precision.largest) continue;
+        throw UsageError("'value' has {}, and numbers of type {} go from {:.0f} to {:.0f} there", value,
+                         chip::name_of(type), precision.lowest, precision.largest);
+    }
+}
+
 testing::Array data_for(const TensorCase& tensor, std::uint64_t seed) {
     testing::Array array{tensor.type, tensor.shape};
     const std::uint64_t bytes = testing::checked_bytes(tensor.type, tensor.shape, "an input");
@@ -61,6 +71,7 @@ testing::Array data_for(const TensorCase& tensor, std::uint64_t seed) {
         if (tensor.values->size() != opdef::element_count(tensor.shape))
             throw UsageError("'value' has {} numbers, but the shape is {}", tensor.values->size(),
                              opdef::describe(tensor.shape));
+        require_in_range(tensor.type, *tensor.values);
         array.bytes.resize(bytes);
         testing::store(array, 0, *tensor.values);
     } else {

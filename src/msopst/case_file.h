@@ -42,7 +42,7 @@ struct StCase {
     std::string golden;
 };
 
-/// A short entry needs its operator to be installed. Throws UsageError that names the file and the entry.
+/// A short entry needs its operator to be installed. Throws UsageError that names the file and the field.
 std::vector<StCase> read_cases(const fs::path& file);
 
 }  // namespace foothill::msopst

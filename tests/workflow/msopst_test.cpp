@@ -76,6 +76,22 @@ TEST_F(Msopst, CreatesAndRunsCases) {
         const auto add_square = [](double sum, float value) { return sum + (value - 2.5) * (value - 2.5); };
         EXPECT_NEAR(std::accumulate(values.begin(), values.end(), 0.0, add_square) / 10000, variances[index], 0.002);
     }
+
+    succeeds("rm -r out; for turn in 1 2 3; do msopst run -i st/cases.json -out out & done; wait");
+    EXPECT_THAT(list_folder(home / "out"), SizeIs(3));
+}
+
+TEST_F(Msopst, RefusesValuesThatItWouldGetWrong) {
+    succeeds(R"(cp -r "$SOURCE/tests/fixtures/in_place_list" op; foothill build op; op/build_out/*.run)");
+    write_file(home / "st/golden.py", "def same(x0):\n    return [x0['value']]\n");
+    write_file(home / "st/x.bin", std::string(8, '\1'));
+    Json entry = Json::parse(R"({"op": "Flip", "calc_expect_func_file": "golden.py:same",
+        "input_desc": [{"name": "x0", "type": "complex64", "shape": [1], "value": "x.bin"}]})");
+    run(2, entry);
+    EXPECT_THAT(printed, HasSubstr("outputs of type complex64 cannot be compared"));
+    entry["input_desc"][0].update({{"type", "int32"}, {"value", Json::array({2147483648})}});
+    run(2, entry);
+    EXPECT_THAT(printed, HasSubstr("'value' has 2147483648"));
 }
 
 }  // namespace
