@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "profile/msprof_tables.h"
-#include "profile/profile_json.h"
 #include "profile/reports.h"
+#include "profile/trace_events.h"
 #include "support/text.h"
 
 namespace foothill::profile {
@@ -54,10 +54,6 @@ MsprofResult write_each_launch(const MsprofRequest& request, LaunchWriter write)
         result.summary += summary_of(launch);
     }
     return result;
-}
-
-void append_events(Json& all, Json events) {
-    for (Json& event : events) all.push_back(std::move(event));
 }
 
 }  // namespace
@@ -111,9 +107,7 @@ MsprofResult write_operator_files(const MsprofRequest& request) {
     return write_each_launch(request, [](const Json& launch, const fs::path& folder, const std::string& suffix) {
         for (const auto& [name, table] : operator_tables(launch))
             write_file(folder / fmt::format("{}{}.csv", name, suffix), table.text());
-        Json events = Json::array();
-        for (const Json& core : launch.at("cores")) append_events(events, trace_events(launch, core));
-        write_file(folder / "trace.json", trace_file(events));
+        write_file(folder / "trace.json", trace_file(trace_events(launch)));
     });
 }
 
@@ -129,7 +123,7 @@ MsprofResult write_simulator_files(const MsprofRequest& request) {
             write_file(folder / name / fmt::format("{}_code_exe{}.csv", name, suffix), code_table(launch, core).text());
             write_file(folder / name / fmt::format("{}_instr_exe{}.csv", name, suffix),
                        instruction_table(launch, core).text());
-            append_events(all, std::move(events));
+            for (Json& event : events) all.push_back(std::move(event));
         }
         write_file(folder / "trace.json", trace_file(all));
     });

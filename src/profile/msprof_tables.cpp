@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "chip/timing.h"
+#include "profile/trace_events.h"
 #include "support/text.h"
 #include "timing/l2_cache.h"
 
@@ -218,10 +219,6 @@ void resource_conflicts(CoreRow& row) {
     row.add_ratio("_vec_bank_cflt_ratio", row.get("bank_conflicts_us"));
     row.leave_empty({"_vec_resc_cflt_ratio", "_vec_mte_cflt_ratio"});
     add_waits({"vec", "mte2", "mte3"});
-}
-
-std::string code_of(const Json& call) {
-    return call.contains("file") ? fmt::format("{}:{}", call["file"].get<std::string>(), call["line"].get<int>()) : "";
 }
 
 /// A core's [call, count, time], the longest first.

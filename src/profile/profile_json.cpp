@@ -4,7 +4,7 @@
 
 #include "profile/reports.h"
 #include "support/error.h"
-#include "support/finding_kinds.h"
+#include "support/json_node.h"
 #include "support/text.h"
 
 namespace foothill::profile {
@@ -134,65 +134,20 @@ std::string json_report(const Profile& profile) { return to_text(profile_json(pr
 Baseline read_baseline(const fs::path& report) {
     const Json json = read_json(report);
     try {
-        Baseline baseline{.op = json.at("op"),
-                          .chip = json.at("soc"),
-                          .task_duration = json.at("task_duration_us"),
-                          .blocks = json.at("blocks"),
-                          .memory_bytes = json.at("roofline").at("bytes")};
-        for (const Unit unit : kOwnUnits) baseline.busy[unit] = json.at("pipes_us").at(std::string(name_of(unit)));
-        if (!(baseline.task_duration > 0))
-            throw UsageError("{}: its task_duration_us is not positive", report.string());
+        const JsonNode root(json, report);
+        const JsonNode duration = root.at("task_duration_us");
+        Baseline baseline{.op = printable(root.at("op").text()),
+                          .chip = printable(root.at("soc").text()),
+                          .task_duration = duration.number(),
+                          .blocks = static_cast<std::uint64_t>(root.at("blocks").integer()),
+                          .memory_bytes = static_cast<std::uint64_t>(root.at("roofline").at("bytes").integer())};
+        for (const Unit unit : kOwnUnits)
+            baseline.busy[unit] = root.at("pipes_us").at(std::string(name_of(unit))).number();
+        if (!(baseline.task_duration > 0)) duration.refuse("it is not positive");
         return baseline;
-    } catch (const Json::exception& error) {
-        throw UsageError("{} was not written by foothill profile --json: {}", report.string(), error.what());
+    } catch (const UsageError& error) {
+        throw UsageError("{}; the file was not written by foothill profile --json", error.what());
     }
-}
-
-std::string name_of_core(const Json& core) {
-    return fmt::format("core{}.{}core{}", core.at("block").get<unsigned>(), core.at("kind") == "cube" ? "cube" : "vec",
-                       core.at("sub_block").get<unsigned>());
-}
-
-Json trace_events(const Json& profile, const Json& core) {
-    static const std::map<std::string, std::pair<const char*, const char*>> kLanes{
-        {"scalar", {"SCALAR", "startup"}},       {"vec", {"VECTOR", "rail_idle"}}, {"mte2", {"MTE2", "yellow"}},
-        {"mte3", {"MTE3", "rail_response"}},     {"cube", {"CUBE", "good"}},       {"mte1", {"MTE1", "olive"}},
-        {"fixpipe", {"FIXP", "rail_animation"}},
-    };
-    const std::string process = name_of_core(core);
-    Json events = Json::array();
-    for (const Json& span : core.at("spans")) {
-        const Json& call = profile.at("calls").at(span[0].get<std::size_t>());
-        const auto [lane, colour] = kLanes.at(call.at("pipe"));
-        Json arguments{{"predicted", true}};
-        if (call.contains("file"))
-            arguments["code"] = fmt::format("{}:{}", call["file"].get<std::string>(), call["line"].get<int>());
-        events.push_back({{"name", call.at("name")},
-                          {"cname", colour},
-                          {"ph", "X"},
-                          {"ts", span[1]},
-                          {"dur", span[2]},
-                          {"pid", process},
-                          {"tid", lane},
-                          {"args", std::move(arguments)}});
-    }
-    return events;
-}
-
-std::string trace_file(const Json& events) {
-    const Json head{{"displayTimeUnit", "ns"}, {"otherData", {{"note", disclaimer()}}}};
-    std::string text = head.dump();
-    text.back() = ',';
-    return text + "\"traceEvents\":" + events.dump(-1, ' ', false, Json::error_handler_t::replace) + "}\n";
-}
-
-std::string trace_report(const Profile& profile) {
-    const Json json = profile_json(profile, true);
-    Json events = Json::array();
-    for (const Json& core : json["cores"]) {
-        for (Json& event : trace_events(json, core)) events.push_back(std::move(event));
-    }
-    return trace_file(events);
 }
 
 }  // namespace foothill::profile

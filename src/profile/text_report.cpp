@@ -30,7 +30,7 @@ std::string excerpt(const SourceLine& where) {
         text, [](unsigned char each) { return each < ' ' || each == 0x7F; }, ' ');
     if (text.size() <= kLongest) return text;
     std::size_t end = kLongest - 3;
-    while ((text[end] & 0xC0) == 0x80) --end;
+    while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
     return text.substr(0, end) + "...";
 }
 

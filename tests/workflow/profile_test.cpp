@@ -51,6 +51,13 @@ TEST_F(Profiling, PredictsExplainsAndCompares) {
 
     write_file(home / "other.json", R"({"findings": []})");
     EXPECT_THAT(exits(2, profile("8", "--compare other.json")), HasSubstr("was not written by foothill profile"));
+    Json earlier = report;
+    earlier["op"] = "Old\x1B[2J";
+    write_file(home / "other.json", to_text(earlier));
+    EXPECT_THAT(succeeds(profile("8", "--compare other.json")), HasSubstr("Beside Old?[2J"));
+    earlier["pipes_us"]["vec"] = nullptr;
+    write_file(home / "other.json", to_text(earlier));
+    EXPECT_THAT(exits(2, profile("8", "--compare other.json")), HasSubstr("pipes_us: \"vec\" is missing"));
     EXPECT_THAT(exits(2, profile("0", "")), HasSubstr("no kernel is launched"));
     EXPECT_THAT(exits(1, profile("65536", "--attr tile=65536")), HasSubstr("ub-capacity-exceeded"));
 }
