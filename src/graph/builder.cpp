@@ -11,12 +11,6 @@
 namespace foothill::graph {
 namespace {
 
-Axes axes_in_order(std::size_t rank) {
-    Axes axes(rank);
-    std::iota(axes.begin(), axes.end(), 0);
-    return axes;
-}
-
 Shape permuted(const Shape& shape, const Axes& order) {
     Shape result;
     for (const std::int64_t axis : order) result.push_back(shape[axis]);
@@ -26,6 +20,12 @@ Shape permuted(const Shape& shape, const Axes& order) {
 opdef::AttrValue flag(bool value) { return {.integers = {{value ? 1 : 0}}}; }
 
 }  // namespace
+
+Axes axes_between(std::int64_t first, std::int64_t last) {
+    Axes axes(std::max<std::int64_t>(last - first, 0));
+    std::iota(axes.begin(), axes.end(), first);
+    return axes;
+}
 
 void for_each_offset(const Shape& shape, const Axes& strides, const std::function<void(std::int64_t)>& visit) {
     Axes index(shape.size());
@@ -99,7 +99,7 @@ void Builder::take_transposition(View& factor, bool& transposes) const {
     const auto found = transpositions_.find(factor.value);
     if (found == transpositions_.end()) return;
     const Step& step = flow.steps[found->second];
-    Axes swapped = axes_in_order(factor.shape.size());
+    Axes swapped = axes_between(0, factor.rank());
     std::iter_swap(swapped.end() - 1, swapped.end() - 2);
     if (step.outputs[0].shape != factor.shape || step.attributes[0]->integers[0] != swapped) return;
     factor = step.inputs[0];

@@ -1,5 +1,7 @@
 // The steps that are formulas.
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 
 #include "formula/evaluate.h"
 #include "formula/precision.h"
@@ -31,6 +33,24 @@ std::vector<View> inputs_as_read(const formula::Formula& formula, const std::vec
     std::vector<View> read;
     for (const formula::Name& input : formula.inputs) read.push_back(inputs[input.name[1] - '0']);
     return read;
+}
+
+/// Formulas are evaluated in doubles. The ends of int64 may pass, as exporters use them for "without limit".
+std::int64_t exact_integer(double value) {
+    if (std::abs(value) == 0x1p63) return value > 0 ? INT64_MAX : INT64_MIN;
+    if (std::abs(value) < 0x1p53) return static_cast<std::int64_t>(value);
+    throw UsageError("it meets {:.0f}, and integer constants are worked out only below 2^53", value);
+}
+
+/// Arithmetic on integers keeps the low bits of its result.
+void store_folded(DType type, char* bytes, std::size_t index, double value, bool is_whole) {
+    if (is_whole && type != DType::Bool) {
+        const std::int64_t whole = exact_integer(value);
+        std::memcpy(bytes + bytes_of(type, index), &whole, bytes_of(type));
+    } else {
+        simd::store_element(type, bytes, index, value,
+                            formula::is_real(type) ? Rounding::NearestEven : Rounding::Trunc);
+    }
 }
 
 }  // namespace
@@ -79,21 +99,24 @@ void Builder::inline_numbers(Step& step) const {
 
 std::vector<View> Builder::fold(const formula::Formula& formula, const std::vector<View>& inputs,
                                 const std::vector<formula::NodeId>& nodes, const std::vector<Result>& results) {
+    const bool is_whole = !formula::is_real(results[0].type) && std::ranges::none_of(inputs, [&](const View& input) {
+        return formula::is_real(flow.type_of(input));
+    });
     std::vector<formula::Tensor> tensors;
     for (const View& input : inputs) {
         const Value& value = flow.values[input.value];
         formula::Tensor& tensor = tensors.emplace_back(formula::Tensor{{value.type}, input.shape});
-        for (std::int64_t index = 0; index < input.elements(); ++index)
-            tensor.elements.push_back(
-                {static_cast<double>(simd::load_element(value.type, value.bytes->data(), index))});
+        for (std::int64_t index = 0; index < input.elements(); ++index) {
+            const auto element = static_cast<double>(simd::load_element(value.type, value.bytes->data(), index));
+            tensor.elements.push_back({is_whole ? static_cast<double>(exact_integer(element)) : element});
+        }
     }
     std::vector<View> outputs;
     for (const formula::Tensor& tensor : evaluate(formula, std::move(tensors), nodes)) {
         const DType type = results[outputs.size()].type;
         outputs.push_back(make_constant(type, tensor.shape, [&](char* bytes) {
             for (std::size_t index = 0; index < tensor.elements.size(); ++index)
-                simd::store_element(type, bytes, index, tensor.elements[index].value,
-                                    formula::is_real(type) ? Rounding::NearestEven : Rounding::Trunc);
+                store_folded(type, bytes, index, tensor.elements[index].value, is_whole);
         }));
     }
     return outputs;

@@ -40,12 +40,12 @@ std::string wrapped(const std::string& expression, DType type) {
         expression, span, type == DType::UInt8 ? 0 : span / 2, span, chip::name_of(type));
 }
 
-Lowering arithmetic(char symbol) {
+/// For an expression whose result may not fit a narrow integer.
+Lowering wrapping(const char* text, std::size_t inputs) {
     return [=](Site& site) {
-        const std::string text = is_narrow(site.type())
-                                     ? wrapped(fmt::format("cast($0, int32) {} cast($1, int32)", symbol), site.type())
-                                     : fmt::format("$0 {} $1", symbol);
-        site.outputs = {site.builder.compute(text, site.inputs(2))};
+        const auto widened = [](std::size_t index) { return fmt::format("cast(${}, int32)", index); };
+        const std::string whole = is_narrow(site.type()) ? wrapped(substitute(text, widened, {}), site.type()) : text;
+        site.outputs = {site.builder.compute(whole, site.inputs(inputs))};
     };
 }
 
@@ -57,11 +57,14 @@ void divide(Site& site) {
         "@r = $0 - @p * $1; @s = where(($0 < 0) != ($1 < 0), -1, 1); "
         "@t = where(($0 > 0) * (@r < 0) + ($0 < 0) * (@r > 0) > 0, @p - @s, where(-abs(@r) <= -abs($1), @p + @s, @p))";
     const DType type = site.type();
+    const auto truncated = [&](const char* through, DType to) {
+        return fmt::format("cast(cast($0, {0}) / cast($1, {0}), {1})", through, chip::name_of(to));
+    };
     const std::string text = formula::is_real(type) ? "$0 / $1"
-                             : type == DType::Int32
-                                 ? kOfInt32
-                                 : fmt::format("cast(cast($0, {0}) / cast($1, {0}), {1})",
-                                               is_narrow(type) ? "fp32" : "double", chip::name_of(type));
+                             : type == DType::Int32 ? kOfInt32
+                             : type == DType::UInt8 ? truncated("fp32", type)
+                             : is_narrow(type)      ? wrapped(truncated("fp32", DType::Int32), type)
+                                                    : truncated("double", type);
     site.outputs = {site.builder.compute(text, site.inputs(2))};
 }
 
@@ -73,17 +76,19 @@ void power(Site& site) {
     site.outputs = {site.builder.compute(is_mixed ? kOfIntegers : "$0 ** $1", site.inputs(2, 2))};
 }
 
-/// From 2^23 on, every float32 is whole.
+/// From 2^23 on, every float32 is whole, and from 2^52 on every double.
 Lowering rounding(const char* mode) {
     return [=](Site& site) {
-        site.outputs = {site.builder.compute(
-            fmt::format("@f = cast($0, fp32); @t = where(abs(@f) < 8388608, cast(cast(@f, int32, {}), fp32), @f)",
-                        mode),
-            site.inputs(1))};
+        const std::string text =
+            site.type() == DType::Double
+                ? fmt::format("where(abs($0) < 2 ** 52, cast(cast($0, int64, {}), double), $0)", mode)
+                : fmt::format("@f = cast($0, fp32); @t = where(abs(@f) < 8388608, cast(cast(@f, int32, {}), fp32), @f)",
+                              mode);
+        site.outputs = {site.builder.compute(text, site.inputs(1))};
     };
 }
 
-View fold_inputs(Site& site, const char* text) {
+View combined_in_pairs(Site& site, const char* text) {
     const std::vector<View> inputs = site.inputs(std::max<std::size_t>(site.input_count(), 1));
     View result = inputs[0];
     for (std::size_t index = 1; index < inputs.size(); ++index)
@@ -92,7 +97,7 @@ View fold_inputs(Site& site, const char* text) {
 }
 
 Lowering variadic(const char* text) {
-    return [=](Site& site) { site.outputs = {fold_inputs(site, text)}; };
+    return [=](Site& site) { site.outputs = {combined_in_pairs(site, text)}; };
 }
 
 void clip(Site& site) {
@@ -137,6 +142,14 @@ void is_infinite(Site& site) {
             1)(site);
 }
 
+/// Before version 7, a row of slopes has one for each channel.
+void prelu(Site& site) {
+    std::vector<View> inputs = site.inputs(2);
+    if (site.version < 7 && inputs[0].rank() > 2 && inputs[1].rank() == 1)
+        inputs[1].shape.resize(inputs[0].rank() - 1, 1);
+    site.outputs = {site.builder.compute("where($0 < 0, $1 * $0, $0)", inputs)};
+}
+
 void choose(Site& site) {
     if (site.type() != DType::Bool) throw UsageError("its condition is {}, and not bool", chip::name_of(site.type()));
     site.outputs = {site.builder.compute("where($0, $1, $2)", site.inputs(3, 1), site.type(1))};
@@ -146,8 +159,8 @@ void choose(Site& site) {
 
 Lowerings element_nodes() {
     return {
-        {"Abs", formula_of("abs($0)")},
-        {"Add", arithmetic('+')},
+        {"Abs", wrapping("abs($0)", 1)},
+        {"Add", wrapping("$0 + $1", 2)},
         {"And", test_of("$0 * $1 != 0")},
         {"Cast", [](Site& site) { convert_to(site, type_of_onnx(site.integer("to"))); }},
         {"CastLike", [](Site& site) { convert_to(site, site.type(1)); }},
@@ -175,16 +188,16 @@ Lowerings element_nodes() {
         {"Max", variadic("max($0, $1)")},
         {"Mean",
          [](Site& site) {
-             site.outputs = {
-                 site.builder.compute(fmt::format("$0 / {}", site.input_count()), {fold_inputs(site, "$0 + $1")})};
+             site.outputs = {site.builder.compute(fmt::format("$0 / {}", site.input_count()),
+                                                  {combined_in_pairs(site, "$0 + $1")})};
          }},
         {"Min", variadic("min($0, $1)")},
         {"Mish", formula_of("@e = exp(min($0, 20)); @n = @e * (@e + 2); @t = $0 * (@n / (@n + 2))")},
-        {"Mul", arithmetic('*')},
-        {"Neg", formula_of("-$0")},
+        {"Mul", wrapping("$0 * $1", 2)},
+        {"Neg", wrapping("-$0", 1)},
         {"Not", test_of("$0 == 0", 1)},
         {"Or", test_of("$0 + $1 != 0")},
-        {"PRelu", formula_of("where($0 < 0, $1 * $0, $0)", 2)},
+        {"PRelu", prelu},
         {"Pow", power},
         {"Reciprocal", formula_of("1 / $0")},
         {"Relu", formula_of("relu($0)")},
@@ -200,7 +213,7 @@ Lowerings element_nodes() {
          formula_of("@e = exp(-abs($0)); @t = relu($0) + where(@e < 0.001, @e * (1 - @e / 2), log(1 + @e))")},
         {"Softsign", formula_of("$0 / (1 + abs($0))")},
         {"Sqrt", formula_of("sqrt($0)")},
-        {"Sub", arithmetic('-')},
+        {"Sub", wrapping("$0 - $1", 2)},
         {"Sum", variadic("$0 + $1")},
         {"Swish", formula_of("$0 * sigmoid({alpha} * $0)", 1, {{"alpha", 1}})},
         {"Tan", formula_of("sin($0) / cos($0)")},

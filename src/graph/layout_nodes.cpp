@@ -62,6 +62,16 @@ void unsqueeze(Site& site) {
     site.outputs = {site.input(0).as(shape)};
 }
 
+void lengths_of_axes(Site& site) {
+    const View& input = site.input(0);
+    const auto place = [&](std::int64_t axis) {
+        return std::clamp<std::int64_t>(axis < 0 ? axis + input.rank() : axis, 0, input.rank());
+    };
+    const std::int64_t start = place(site.integer("start", 0));
+    const std::int64_t end = std::max(start, place(site.integer("end", input.rank())));
+    site.outputs = {site.builder.integers({end - start}, {input.shape.begin() + start, input.shape.begin() + end})};
+}
+
 void transpose_axes(Site& site) {
     const View& input = site.input(0);
     Axes reversed(input.rank());
@@ -78,17 +88,7 @@ Lowerings layout_nodes() {
     return {{"Flatten", flatten},
             {"Identity", [](Site& site) { site.outputs = site.inputs(1); }},
             {"Reshape", reshape},
-            {"Shape",
-             [](Site& site) {
-                 const View& input = site.input(0);
-                 const auto place = [&](std::int64_t axis) {
-                     return std::clamp<std::int64_t>(axis < 0 ? axis + input.rank() : axis, 0, input.rank());
-                 };
-                 const std::int64_t start = place(site.integer("start", 0));
-                 const std::int64_t end = std::max(start, place(site.integer("end", input.rank())));
-                 site.outputs = {
-                     site.builder.integers({end - start}, {input.shape.begin() + start, input.shape.begin() + end})};
-             }},
+            {"Shape", lengths_of_axes},
             {"Size", [](Site& site) { site.outputs = {site.builder.integers({}, {site.input(0).elements()})}; }},
             {"Squeeze", squeeze},
             {"Transpose", transpose_axes},

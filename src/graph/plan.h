@@ -49,7 +49,7 @@ struct Plan {
     std::map<std::string, fuse::Compiled> generated;
     MemoryPlan memory;
 
-    /// "nodes 'a' (Add) and 'b' (Relu)".
+    /// "node 'a' (Add), node 'b' (Relu)".
     [[nodiscard]] std::string title(const Launch& launch) const;
 };
 

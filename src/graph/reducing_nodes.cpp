@@ -1,6 +1,5 @@
 // The standard nodes that reduce, and those that normalise by what they have reduced.
 #include <algorithm>
-#include <numeric>
 
 #include "formula/inference.h"
 #include "graph/nodes.h"
@@ -8,12 +7,6 @@
 
 namespace foothill::graph {
 namespace {
-
-Axes axes_between(std::int64_t first, std::int64_t last) {
-    Axes axes(std::max<std::int64_t>(last - first, 0));
-    std::iota(axes.begin(), axes.end(), first);
-    return axes;
-}
 
 /// Formulas reduce over the last axis, so the reduced axes go there as one. That is free if they are there already.
 class Rows {
@@ -99,6 +92,11 @@ std::string standardising(Site& site) {
                        literal(site.real("epsilon", 1e-5F)));
 }
 
+[[noreturn]] void refuse_misfit(const Site& site, std::size_t input) {
+    const Flow& flow = site.builder.flow;
+    throw UsageError("{} does not fit {}", flow.describe(site.input(input)), flow.describe(site.input(0)));
+}
+
 /// Scales by input 1 and shifts by input 2, if there is one. Neither may widen the result.
 View affine(Site& site, const View& input, const std::optional<Shape>& shape = {}) {
     std::vector<View> operands{input};
@@ -106,9 +104,7 @@ View affine(Site& site, const View& input, const std::optional<Shape>& shape = {
         const View& factor = site.input(index);
         const bool fits = shape ? factor.elements() == product_of(*shape, 0, std::ssize(*shape))
                                 : formula::broadcast(input.shape, factor.shape) == input.shape;
-        if (!fits)
-            throw UsageError("{} does not fit {}", site.builder.flow.describe(factor),
-                             site.builder.flow.describe(site.input(0)));
+        if (!fits) refuse_misfit(site, index);
         operands.push_back(factor.as(shape.value_or(factor.shape)));
     }
     return site.builder.compute(site.has(2) ? "$0 * $1 + $2" : "$0 * $1", operands);
@@ -163,9 +159,7 @@ void batch_norm(Site& site) {
     const Shape column{input.shape[1], 1};
     std::vector<View> statistics;
     for (const std::size_t index : {3, 4}) {
-        if (site.input(index).elements() != column[0])
-            throw UsageError("{} does not fit {}", builder.flow.describe(site.input(index)),
-                             builder.flow.describe(site.input(0)));
+        if (site.input(index).elements() != column[0]) refuse_misfit(site, index);
         statistics.push_back(site.input(index).as(column));
     }
     const std::string running = fmt::format("$0 * {0} + $1 * (1 - {0})", literal(site.real("momentum", 0.9F)));

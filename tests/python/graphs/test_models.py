@@ -85,6 +85,38 @@ def test_integers_divide_and_wrap_as_in_c(tmp_path):
     np.testing.assert_array_equal(run["square"], (b * b).astype(np.int16))
 
 
+def test_the_least_narrow_integer_has_no_opposite(tmp_path):
+    text = """(int8[4] a, int8[4] b) => (opposite, size, quotient) {
+        opposite = Neg(a)  size = Abs(opposite)  quotient = Div(size, b) }"""
+    run = run_text(tmp_path, text, {"a": np.int8([-128, -128, 127, -7]), "b": np.int8([-1, 2, -1, -2])})
+    assert run["opposite"].tolist() == [-128, -128, -127, 7]
+    assert run["size"].tolist() == [-128, -128, 127, 7]
+    assert run["quotient"].tolist() == [-128, -64, -127, -3]
+
+
+def test_constants_are_worked_out_exactly_or_refused(tmp_path):
+    text = """() => (sum, low, short, least, floor)
+        <int32[2] a = {2147483647, -5}, double[2] d = {2.9999999999, 16777217.5},
+        int64[3] b = {4294967298, -1, 9223372036854775807}, int64 limit = {7}> {
+        sum = Add(a, a)  low = Cast<to = 6>(b)  short = Cast<to = 4>(b)  least = Min(b, limit)  floor = Floor(d) }"""
+    assert {name: array.tolist() for name, array in run_text(tmp_path, text, {}).outputs.items()} == {
+        "sum": [-2, -10],
+        "low": [2, -1, -1],
+        "short": [2, 65535, 65535],
+        "least": [7, -1, 7],
+        "floor": [2, 16777217],
+    }
+    for node in ("Mul(root, root)", "Sub(large, root)"):
+        text = "() => (y) <int64 root = {1000000001}, int64 large = {9007199254740993}> { y = " + node + " }"
+        assert "only below 2^53" in refusal_of(write_model(tmp_path, text))
+
+
+@pytest.mark.parametrize("version, expected", [(6, [[[-2, -2], [-3, -3]]]), (7, [[[-2, -3], [-2, -3]]])])
+def test_old_slopes_go_by_channel(tmp_path, version, expected):
+    text = "() => (y) <float[1,2,2] x = {-1, -1, -1, -1}, float[2] slope = {2, 3}> { y = PRelu(x, slope) }"
+    assert run_text(tmp_path, text, {}, version)["y"].tolist() == expected
+
+
 def test_a_fused_operator_gives_every_result_that_is_needed(tmp_path):
     text = """(float[3,5,70] x, float[70] g, float[5,1] b) => (y, inner, small, flat)
         <float[1,1,1,1] two = {2}, int64[1] last = {-1}, int64[2] rows = {15, 70}> {
