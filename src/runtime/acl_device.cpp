@@ -80,6 +80,9 @@ void reset_device(int device, bool force) {
     for (aclrtContext handle : ended.created) close_context(handle);
 }
 
+/// Streams may be reading the limit meanwhile.
+void limit_blocks(double seconds) { std::atomic_ref(settings().block_seconds) = seconds != 0 ? seconds : HUGE_VAL; }
+
 }  // namespace
 
 void check_device(std::int64_t device) {
@@ -163,11 +166,11 @@ aclError aclrtGetRunMode(aclrtRunMode* runMode) {
 }
 
 aclError aclrtSetOpExecuteTimeOut(uint32_t timeout) {
-    return guarded(__func__, [&] { settings().block_seconds = timeout != 0 ? timeout : HUGE_VAL; });
+    return guarded(__func__, [&] { limit_blocks(timeout); });
 }
 
 aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t timeout) {
-    return guarded(__func__, [&] { settings().block_seconds = timeout != 0 ? timeout / 1e3 : HUGE_VAL; });
+    return guarded(__func__, [&] { limit_blocks(timeout / 1e3); });
 }
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
@@ -222,7 +225,12 @@ namespace platform_ascendc {
 PlatformAscendC* PlatformAscendCManager::GetInstance() { return GetInstance(nullptr); }
 
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersion) {
-    thread_local std::map<const chip::Chip*, PlatformAscendC> platforms;
+    // Callers keep the pointer, beyond the life of the thread that asked for it.
+    static auto* const platforms = [] {
+        auto* all = new std::map<const chip::Chip*, PlatformAscendC>;
+        for (const chip::Chip& chip : chip::all_chips()) all->emplace(&chip, opdef::platform_of(chip));
+        return all;
+    }();
     PlatformAscendC* platform = nullptr;
     guarded("PlatformAscendCManager::GetInstance", [&] {
         const chip::Chip* named = customSocVersion != nullptr ? &chip::find_chip(customSocVersion) : nullptr;
@@ -232,7 +240,7 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersio
             static const chip::Chip* const first = named != nullptr ? named : &device_chip();
             chip = first;
         }
-        platform = &platforms.try_emplace(chip, opdef::platform_of(*chip)).first->second;
+        platform = &platforms->at(chip);
     });
     return platform;
 }

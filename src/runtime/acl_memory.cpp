@@ -131,7 +131,7 @@ public:
         };
         const std::shared_ptr<Stream> stream = current_context()->stream(handle);
         stream->submit(*this);
-        if (is_pageable(dst_) || is_pageable(src_)) stream->mark().wait();
+        if (is_pageable(dst_) || is_pageable(src_)) stream->drain();
     }
 
 private:

@@ -51,7 +51,8 @@ int create_stream(const char* api, aclrtStream* stream) {
 
 int destroy_stream(const char* api, aclrtStream stream) {
     return guarded(api, [&] {
-        Handles<Stream>::get(stream, "the stream", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_STREAM_CONTEXT);
+        // Another thread may keep the stream alive, so its destructor cannot be counted on to wait.
+        Handles<Stream>::get(stream, "the stream", ACL_ERROR_INVALID_PARAM, ACL_ERROR_RT_STREAM_CONTEXT)->drain();
         Handles<Stream>::remove(stream);
     });
 }

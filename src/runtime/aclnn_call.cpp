@@ -72,13 +72,15 @@ Arguments gather(const Operator& op, std::span<const FoothillArgument> given) {
     return arguments;
 }
 
+[[noreturn]] void refuse_spent() {
+    throw ApiError(ACLNN_ERR_PARAM_INVALID,
+                   "the executor is spent: it runs once, unless aclSetAclOpExecutorRepeatable is called first");
+}
+
 std::shared_ptr<PreparedCall> prepared(aclOpExecutor* handle, int code_if_null = ACLNN_ERR_PARAM_NULLPTR) {
     if (handle == nullptr) throw ApiError(code_if_null, "the executor is null");
     std::shared_ptr<PreparedCall> call = Handles<PreparedCall>::find(handle);
-    if (!call) {
-        throw ApiError(ACLNN_ERR_PARAM_INVALID,
-                       "the executor is spent: it runs once, unless aclSetAclOpExecutorRepeatable is called first");
-    }
+    if (!call) refuse_spent();
     return call;
 }
 
@@ -150,6 +152,7 @@ aclnnStatus foothillLaunch(const char* op, void* workspace, uint64_t workspaceSi
         // A repeatable executor may be given new addresses before this launch runs, so the stream gets a copy.
         const auto queued =
             call->repeatable ? std::make_shared<PreparedCall>(*call) : Handles<PreparedCall>::remove(executor);
+        if (!queued) refuse_spent();
         target->submit([queued, workspace] { queued->executor.run(workspace); });
     };
     return guarded(fmt::format("aclnn{}", op).c_str(), launch, ACLNN_ERR_INNER);

@@ -50,9 +50,7 @@ void Context::synchronize(int timeout_ms) {
 }
 
 void Context::close() {
-    for (const auto& stream : streams()) {
-        if (!stream->is_idle()) stream->mark().wait();
-    }
+    for (const auto& stream : streams()) stream->drain();
     const std::lock_guard lock(mutex_);
     for (aclrtStream handle : handles_) Handles<Stream>::remove(handle);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <memory>
 
@@ -78,7 +79,7 @@ void DirectCall::run() {
                           .blocks = blocks,
                           .tiling_key = tiling_key,
                           .threads = settings().threads,
-                          .block_seconds = settings().block_seconds,
+                          .block_seconds = std::atomic_ref(settings().block_seconds),
                           .auto_sync = auto_sync,
                           .dry = settings().dry};
     Extents extents(launch);

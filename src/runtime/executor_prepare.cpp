@@ -71,10 +71,9 @@ std::vector<std::vector<opdef::TensorInfo>> to_infos(const std::vector<Parameter
     std::vector<std::vector<opdef::TensorInfo>> infos(parameters.size());
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         for (const auto& tensor : given[index]) {
-            const bool laid_out = !counts_as_nd(tensor->format) && !tensor->storage_shape.empty();
             infos[index].push_back({tensor->type, parameters[index].formats[combination], tensor->shape,
                                     tensor->host_values ? tensor->host_values->data() : nullptr,
-                                    laid_out ? std::optional(tensor->storage_shape) : std::nullopt});
+                                    tensor->is_laid_out() ? std::optional(tensor->storage_shape) : std::nullopt});
         }
     }
     return infos;

@@ -1,5 +1,6 @@
 // Phase two: putting the arguments where the kernel expects them, and launching it.
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <span>
 
@@ -42,11 +43,12 @@ void require_allocated(const std::string& name, const Tensor& tensor) {
 void fill(const std::string& name, const Tensor& tensor, simd::Exact value) {
     if (tensor.elements() == 0) return;
     require_allocated(name, tensor);
-    device::GlobalMemory::instance().note_written(tensor.data(), tensor.bytes());
+    const std::uint64_t bytes = tensor.is_contiguous() ? tensor.span_bytes() : tensor.bytes();
+    device::GlobalMemory::instance().note_written(tensor.data(), bytes);
     if (!device::GlobalMemory::instance().is_backed(tensor.data())) return;
     const std::uint64_t size = bytes_of(tensor.type);
     simd::store_element(tensor.type, tensor.data(), 0, value);
-    for (std::uint64_t at = size; at < tensor.bytes(); at += size) std::memcpy(tensor.data() + at, tensor.data(), size);
+    for (std::uint64_t at = size; at < bytes; at += size) std::memcpy(tensor.data() + at, tensor.data(), size);
 }
 
 profile::TensorNote note_of(const Tensor& tensor, bool is_output) {
@@ -111,8 +113,9 @@ private:
                              Role role) {
         std::uint8_t* data = place_tensor(parameter, name, tensor, role);
         launch_.arguments.back().type = tensor.type;
-        launch_.arguments.back().may_stay_unwritten =
-            parameter.shape_from_kernel || !parameter.initial_values.empty() || !tensor.is_contiguous();
+        launch_.arguments.back().may_stay_unwritten = parameter.shape_from_kernel ||
+                                                      !parameter.initial_values.empty() || !tensor.is_contiguous() ||
+                                                      tensor.span_bytes() > tensor.bytes();
         return data;
     }
 
@@ -158,7 +161,7 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
                           .blocks = tiling_.blocks,
                           .tiling_key = tiling_.key,
                           .threads = settings().threads,
-                          .block_seconds = settings().block_seconds,
+                          .block_seconds = std::atomic_ref(settings().block_seconds),
                           .auto_sync = kernel_->auto_sync,
                           .dry = settings().dry};
     kernel_->enter_in(launch);
@@ -166,13 +169,13 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
     staging.add_parameters(signature.inputs, inputs_, Role::Input);
     staging.add_parameters(signature.outputs, outputs_, Role::Output);
 
-    std::vector<Tensor*> reshaped;
+    std::vector<const Bound*> reshaped;
     bool computes_shapes = false;
     for (std::size_t index = 0; index < outputs_.size(); ++index) {
         const opdef::Parameter& output = signature.outputs[index];
         computes_shapes |= output.shape_from_kernel;
         for (const Bound& bound : outputs_[index]) {
-            if (output.shape_from_kernel) reshaped.push_back(bound.original.get());
+            if (output.shape_from_kernel) reshaped.push_back(&bound);
             if (tiling_.initialises_outputs && !output.initial_values.empty()) {
                 fill(output.name, bound.tensor, output.initial_values[combination_]);
             }
@@ -215,11 +218,12 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
         add_stray_workspace(*op_, workspace_bytes(), outcome);
     if (outcome.code != 0) return outcome;
 
-    for (Tensor* output : reshaped) {
+    for (const Bound* output : reshaped) {
         constexpr std::uint64_t kWideDims = 0x80000000;
         const std::uint64_t rank = shapes[0] & (kWideDims - 1);
         opdef::Shape shape(shapes + 1, shapes + 1 + std::min(rank, kShapeWords - 1));
-        if (rank >= kShapeWords || opdef::element_count(shape) > output->elements()) {
+        // The room is that of the first phase, as an earlier launch may have shortened the caller's tensor.
+        if (rank >= kShapeWords || opdef::element_count(shape) > output->tensor.elements()) {
             outcome.code = ACLNN_ERR_INNER_INFERSHAPE_ERROR;
             outcome.findings.push_back(
                 {.kind = FindingKind::TilingContractMismatch,
@@ -228,8 +232,8 @@ device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launc
                  .code = outcome.code});
             break;
         }
-        output->shape = output->storage_shape = std::move(shape);
-        output->strides.clear();
+        output->original->shape = output->original->storage_shape = std::move(shape);
+        output->original->strides.clear();
         shapes += kShapeWords;
     }
     return outcome;

@@ -12,9 +12,22 @@ namespace {
 
 constexpr std::size_t kMostKeptBytes = std::size_t{64} << 10;
 
-thread_local std::string unread_messages;
-thread_local std::string handed_out;
 thread_local int last_code = ACL_SUCCESS;
+thread_local bool messages_are_gone = false;
+
+struct Messages {
+    std::string unread;
+    std::string handed_out;
+
+    ~Messages() { messages_are_gone = true; }
+};
+
+/// Null in a caller's static destructors, which run after those of the thread's variables.
+Messages* this_threads_messages() {
+    if (messages_are_gone) return nullptr;
+    thread_local Messages messages;
+    return &messages;
+}
 
 }  // namespace
 
@@ -37,20 +50,24 @@ int record_failure(const char* api, int code_if_none) noexcept {
         cause = error.what();
     } catch (const std::exception& error) {
         cause = error.what();
+    } catch (...) {
+        cause = "a function of the caller's threw an exception";
     }
     const std::string message = fmt::format("{} returns {}: {}\n", api, code, cause);
     if (!reported) std::fputs(("foothill: " + message).c_str(), stderr);
-    if (unread_messages.size() > kMostKeptBytes) unread_messages.clear();
-    unread_messages += message;
+    if (Messages* messages = this_threads_messages()) {
+        if (messages->unread.size() > kMostKeptBytes) messages->unread.clear();
+        messages->unread += message;
+    }
     return last_code = code;
 }
 
 }  // namespace foothill::runtime
 
 const char* aclGetRecentErrMsg() {
-    using namespace foothill::runtime;
-    handed_out = std::exchange(unread_messages, {});
-    return handed_out.empty() ? nullptr : handed_out.c_str();
+    auto* messages = foothill::runtime::this_threads_messages();
+    if (messages == nullptr || messages->unread.empty()) return nullptr;
+    return (messages->handed_out = std::exchange(messages->unread, {})).c_str();
 }
 
 aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {

@@ -57,17 +57,19 @@ void Stream::submit_host_function(void (*function)(void*), void* argument) {
 }
 
 void Stream::enqueue(Task task) {
-    bool was_unsettled = false;
     {
         const std::lock_guard lock(mutex_);
         if (stops_on_failure_ && error_ && !task.is_mark) std::rethrow_exception(error_);
         if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
         tasks_.push_back(std::move(task));
         ++submitted_;
-        was_unsettled = std::exchange(is_unsettled_, true);
+        // Under the lock, as another thread that finds the flag set counts on the stream being listed.
+        if (!std::exchange(is_unsettled_, true)) list_as_unsettled();
     }
     changed_.notify_all();
-    if (was_unsettled) return;
+}
+
+void Stream::list_as_unsettled() {
     const std::lock_guard lock(unsettled().mutex);
     std::erase_if(unsettled().streams, [](const std::weak_ptr<Stream>& stream) { return stream.expired(); });
     unsettled().streams.push_back(weak_from_this());
@@ -106,6 +108,11 @@ Mark Stream::mark() {
 bool Stream::is_idle() {
     const std::lock_guard lock(mutex_);
     return completed_ == submitted_;
+}
+
+void Stream::drain() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this, wanted = submitted_] { return completed_ >= wanted; });
 }
 
 void Stream::synchronize(int timeout_ms) {

@@ -31,6 +31,8 @@ public:
     void submit_host_function(void (*function)(void*), void* argument);
     Mark mark();
     bool is_idle();
+    /// Waits for the tasks so far, and leaves their error pending.
+    void drain();
 
     /// Waits for the tasks so far, and then throws the first error since the last time.
     void synchronize(int timeout_ms = -1);
@@ -49,6 +51,7 @@ private:
     };
 
     void enqueue(Task task);
+    void list_as_unsettled();
     void serve();
 
     std::mutex mutex_;

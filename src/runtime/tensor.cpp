@@ -1,5 +1,6 @@
 #include "runtime/tensor.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "simd/convert.h"
@@ -29,7 +30,10 @@ bool Tensor::is_contiguous() const {
 }
 
 std::uint64_t Tensor::span_bytes() const {
-    if (is_contiguous()) return bytes();
+    if (is_contiguous()) {
+        const std::uint64_t stored = is_laid_out() ? opdef::element_count(storage_shape) : 0;
+        return bytes_of(type, std::max(elements() + offset, stored) - offset);
+    }
     std::uint64_t last = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) last += (shape[axis] - 1) * strides[axis];
     return bytes_of(type, last + 1);

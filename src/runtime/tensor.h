@@ -23,7 +23,9 @@ struct Tensor {
     [[nodiscard]] std::uint64_t bytes() const { return bytes_of(type, elements()); }
     [[nodiscard]] std::uint8_t* data() const { return static_cast<std::uint8_t*>(storage) + bytes_of(type, offset); }
     [[nodiscard]] bool is_contiguous() const;
-    /// From data() to just past the last element.
+    /// Whether a format such as FRACTAL_NZ gives it a storage shape of its own, which may have padding.
+    [[nodiscard]] bool is_laid_out() const { return !counts_as_nd(format) && !storage_shape.empty(); }
+    /// From data() to just past the last element, or the padding that follows it.
     [[nodiscard]] std::uint64_t span_bytes() const;
 
     /// Copies the elements, in order, to bytes() bytes.

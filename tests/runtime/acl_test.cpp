@@ -1,12 +1,14 @@
 #include "acl/acl.h"
 
 #include <atomic>
+#include <cstdlib>
 #include <thread>
 
 #include "acl/acl_rt_api.h"
 #include "aclnn/aclnn_base.h"
 #include "runtime/context.h"
 #include "tests/expect.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace {
 
@@ -130,6 +132,57 @@ TEST_F(Acl, ACopyToOrdinaryHostMemoryBlocksAndDestroyingAStreamDrainsIt) {
     EXPECT_EQ(aclrtDestroyStream(stream), 0);
     EXPECT_EQ(first_byte(memory), 8);
     EXPECT_EQ(aclrtSynchronizeStream(stream), 107003);
+}
+
+TEST_F(Acl, DestroyingAStreamDrainsItWhileAnotherThreadHoldsIt) {
+    const auto held = foothill::runtime::current_context()->stream(stream);
+    held->submit([this] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        open = true;
+    });
+    EXPECT_EQ(aclrtDestroyStream(stream), 0);
+    EXPECT_TRUE(open);
+}
+
+TEST_F(Acl, WaitingForAllStreamsCoversTheTasksOfEachThread) {
+    const auto shared = foothill::runtime::current_context()->stream(stream);
+    const auto submit_and_wait = [&] {
+        std::atomic<int> done{0};
+        for (int count = 1; count <= 500; ++count) {
+            shared->submit([&] { ++done; });
+            foothill::runtime::Stream::synchronize_all();
+            EXPECT_EQ(done, count);
+        }
+        shared->drain();
+    };
+    const std::jthread other(submit_and_wait);
+    submit_and_wait();
+}
+
+TEST_F(Acl, WhateverAHostFunctionThrowsIsAnError) {
+    aclrtLaunchHostFunc(
+        stream, [](void*) { throw 1; }, nullptr);
+    EXPECT_EQ(aclrtSynchronizeStream(stream), 100000);
+}
+
+TEST(AclDeathTest, CallsMayFailWhileTheProcessExits) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto fail_now_and_at_exit = [] {
+        aclrtSetDevice(5);
+        std::atexit([] {
+            for (int count = 0; count < 3; ++count) aclrtSetDevice(6);
+            aclGetRecentErrMsg();
+        });
+        std::exit(0);
+    };
+    EXPECT_EXIT(fail_now_and_at_exit(), ::testing::ExitedWithCode(0), "there is no device 6");
+}
+
+TEST(AclPlatform, OutlivesTheThreadThatAskedForIt) {
+    const platform_ascendc::PlatformAscendC* platform = nullptr;
+    std::thread([&] { platform = platform_ascendc::PlatformAscendCManager::GetInstance(); }).join();
+    EXPECT_EQ(platform, platform_ascendc::PlatformAscendCManager::GetInstance());
+    EXPECT_EQ(platform->GetCoreNumAiv(), 48);
 }
 
 TEST_F(Acl, AnErrorInAStreamSurfacesOnceAtTheNextSynchronisation) {
