@@ -87,7 +87,7 @@ void execute(const Model& call, const aclDataBuffer* const* inputs, const aclDat
     target->synchronize();
     for (std::size_t index = 0; index < binding.outputs.size(); ++index) {
         if (binding.outputs[index])
-            runtime::object_of<TensorDescription>(shapes_go_to[index])->shape = binding.outputs[index]->shape;
+            runtime::object_of<TensorDescription>(shapes_go_to[index])->shape = binding.outputs[index]->storage_shape;
     }
 }
 

@@ -32,7 +32,7 @@ void require_size(const std::string& what, const TensorDescription& tensor, std:
 /// `buffer` is null while a model is made.
 std::shared_ptr<Tensor> tensor_of(const std::string& what, const TensorDescription& described,
                                   const DataBuffer* buffer) {
-    if (described.constant) {
+    if (described.constant && described.has_known_shape()) {
         require_size(what, described, described.constant->size());
         return std::make_shared<Tensor>(
             runtime::host_tensor(described.type, described.shape, described.constant->data()));
@@ -97,9 +97,8 @@ Binding bind_form(const runtime::Operator& op, const Form& form, std::span<const
     return binding;
 }
 
-std::vector<std::optional<opdef::Shape>> inferred_shapes(const runtime::Operator& op, const Form& form,
-                                                         std::span<const DataBuffer> inputs) {
-    Binding binding = bind_form(op, form, inputs);
+std::vector<std::optional<opdef::Shape>> inferred_shapes(const runtime::Operator& op, const Form& form) {
+    Binding binding = bind_form(op, form);
     for (const auto& output : binding.outputs) {
         if (!output) continue;
         output->shape = {runtime::kUnknownShape};

@@ -19,8 +19,7 @@ Binding bind_form(const runtime::Operator& op, const Form& form, std::span<const
                   std::span<const runtime::DataBuffer> outputs = {});
 
 /// The shape of each output by the operator's own inference, or nothing where it has none.
-std::vector<std::optional<opdef::Shape>> inferred_shapes(const runtime::Operator& op, const Form& form,
-                                                         std::span<const runtime::DataBuffer> inputs = {});
+std::vector<std::optional<opdef::Shape>> inferred_shapes(const runtime::Operator& op, const Form& form);
 
 /// What making a model checks: types, attributes and, if the shapes are known, InferShape and tiling. Returns the
 /// combination of types.

@@ -13,9 +13,10 @@ TEST_F(SingleOp, ModelsRunWithoutTheirPackageAndOnlyForTheirCalls) {
                 g++ -std=c++11 op/single_op_caller.cpp -o caller -I"$TOOLKIT/include" -L"$TOOLKIT/lib64" -lascendcl -lacl_op_compiler)");
     const auto in_both = AllOf(HasSubstr("blend: 0, 0 101 202 103."), HasSubstr("computed shape: 0, 0 1 3."),
                                HasSubstr("host values: 0, 0 2 3 16."));
-    EXPECT_THAT(succeeds("./caller compile"), AllOf(in_both, HasSubstr("longer: 0, 0 101 202 103 204 105."),
-                                                    HasSubstr("other scale: 0, 0 104 208 112."),
-                                                    HasSubstr("unknown: 500002"), HasSubstr("inferred: 0, 5.")));
+    EXPECT_THAT(
+        succeeds("./caller compile"),
+        AllOf(in_both, HasSubstr("longer: 0, 0 101 202 103 204 105."), HasSubstr("other scale: 0, 0 104 208 112."),
+              HasSubstr("unknown: 500002"), HasSubstr("inferred: 0, 5."), HasSubstr("open: 0, 4.")));
 
     EXPECT_THAT(succeeds(kAtc + std::string("models/a/b")),
                 AllOf(HasSubstr("1_Positives_0_2_3_0_2_3_0_2_1.om"), HasSubstr("divide.om")));
