@@ -14,6 +14,7 @@ from typing import Any, Union
 from foothill._toolkit import toolkit_root
 from foothill.results import (
     Advice,
+    Error,
     Finding,
     GraphRun,
     OperatorError,
@@ -62,6 +63,8 @@ def _execute(arguments: Sequence[str], may_fail: bool = False) -> tuple[str, lis
     findings = [Finding.from_json(each) for each in listed]
     if done.returncode == _OPERATOR_AT_FAULT and not may_fail:
         raise OperatorError(done.stderr + done.stdout, findings)
+    if done.returncode < 0:
+        raise Error(f"{done.stderr}{done.stdout}foothill was ended by signal {-done.returncode}")
     if done.returncode not in (0, _OPERATOR_AT_FAULT):
         raise UsageError(done.stderr + done.stdout)
     return done.stdout, findings

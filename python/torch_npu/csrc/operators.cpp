@@ -149,7 +149,6 @@ public:
 
     void run() {
         if (is_fake_) return;
-        framework::settle();
         op_.run(call_);
         auto output = outputs_.begin();
         for_each_made([&](const Port&, const framework::TensorView& view) {
@@ -227,6 +226,8 @@ struct BoxedOperator final : c10::OperatorKernel {
     void operator()(const c10::OperatorHandle& handle, c10::DispatchKeySet /*keys*/, torch::jit::Stack* stack) const {
         const c10::FunctionSchema& schema = handle.schema();
         const c10::IValue out = takes_outputs ? stack->back() : c10::IValue();
+        // Inference may read an input's values, too.
+        if (!is_fake) framework::settle();
         Invocation invocation(op, schema.name(), is_fake);
         invocation.take_inputs(torch::jit::last(*stack, schema.arguments().size()));
         takes_outputs ? invocation.take_outputs(out.isTensor() ? std::vector{out.toTensor()} : out.toTensorVector())
