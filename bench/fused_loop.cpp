@@ -7,9 +7,8 @@
 #include <hwy/foreach_target.h>
 
 #include <hwy/cache_control.h>
-#include <hwy/contrib/math/math-inl.h>
 
-#include "simd/lanes-inl.h"
+#include "simd/formulas-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::bench::HWY_NAMESPACE {
@@ -18,6 +17,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 namespace lanes = simd::HWY_NAMESPACE;
 using lanes::Floats;
 using lanes::kFloat;
+using lanes::formula::Exp;
 
 template <typename Lanes>
 class Loops {
@@ -53,7 +53,7 @@ private:
         const Floats a = Lanes::load(x_ + at);
         if constexpr (kWorkload == Workload::Sigmoid) {
             const Floats one = hn::Set(kFloat, 1);
-            return hn::Div(one, hn::Add(one, hn::Exp(kFloat, hn::Neg(a))));
+            return hn::Div(one, hn::Add(one, Exp::apply(hn::Neg(a))));
         }
         const Floats b = Lanes::load(y_ + at);
         return kWorkload == Workload::Add ? hn::Add(a, b) : hn::Mul(hn::Add(a, b), hn::Sub(a, b));
@@ -91,7 +91,7 @@ private:
             largest = hn::MaxOfLanes(kFloat, largest);
             Floats total = hn::Zero(kFloat);
             for (std::size_t at = 0; at < columns; at += hn::Lanes(kFloat)) {
-                const Floats power = hn::Exp(kFloat, hn::Sub(Lanes::load(from + at), largest));
+                const Floats power = Exp::apply(hn::Sub(Lanes::load(from + at), largest));
                 hn::StoreU(power, kFloat, powers + at);
                 total = hn::Add(total, power);
             }

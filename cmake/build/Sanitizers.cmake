@@ -13,6 +13,8 @@ endif()
 
 if(sanitizer_options)
     set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
+    # An instrumented vector loop takes minutes to compile for each instruction set, so two of them must do.
+    add_compile_definitions(HWY_BROKEN_EMU128=1 "HWY_DISABLED_TARGETS=(HWY_AVX3|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3)")
     execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-runtime-dir OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
     add_link_options(${sanitizer_options} -shared-libsan "-Wl,-rpath,${runtime}")
 endif()

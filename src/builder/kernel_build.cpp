@@ -39,6 +39,7 @@ std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
     } else if (compiler_is_gcc() && kHostIsX86) {
         // The generic tuning clears each call's structure with `rep stos`, which takes longer than a short call.
         arguments.emplace_back("-mtune=skylake");
+        arguments.emplace_back("-fno-plt");
     }
     return arguments;
 }

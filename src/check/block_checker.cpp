@@ -10,9 +10,15 @@ using device::Pipe;
 using device::Region;
 using device::Space;
 
+void BlockChecker::observe_buffer(const device::BufferStep& step) {
+    if (step.opcode == Opcode::EnQue || step.opcode == Opcode::FreeTensor)
+        return hazards_.order.hand_over(step.pipe, step.event);
+    if (step.opcode == Opcode::AllocTensor) Values::allocate(*step.buffer);
+    hazards_.order.take_over(step.pipe, step.event);
+}
+
 void BlockChecker::observe_control(const Instruction& instruction) {
     hazards_.order.synchronise(instruction);
-    if (instruction.opcode == Opcode::AllocTensor) Values::allocate(*instruction.writes[0].tensor->buffer);
     if (instruction.opcode >= Opcode::InitBuffer) return;
     if (instruction.event.id >= device::kFirstLibraryEvent) return;
     if (instruction.opcode <= Opcode::WaitFlag) return leftovers_.observe(instruction);

@@ -13,6 +13,7 @@ public:
     BlockChecker(SharedState& shared, device::Block& block) : shared_(shared), block_(block) {}
 
     void observe(const device::Instruction& instruction) override;
+    void observe_buffer(const device::BufferStep& step) override;
     device::Leeway leeway(const device::Instruction& access) override;
     void finish(const device::Registers& registers) override;
 
@@ -26,7 +27,7 @@ private:
     SharedState& shared_;
     device::Block& block_;
     Hazards hazards_{block_};
-    LocalRaces local_races_{hazards_};
+    LocalRaces local_races_{hazards_, block_.launch->takes_shortcuts};
     GlobalTraffic traffic_{shared_, block_, hazards_};
     GlobalValues global_values_{shared_, traffic_};
     Values values_{block_, global_values_};

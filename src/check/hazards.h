@@ -27,6 +27,12 @@ public:
         return !settle(earlier, pipe, hazard);
     }
 
+    /// Whether is_open would say no, and have nothing to order.
+    [[nodiscard]] bool is_plainly_closed(const Use& earlier, device::Pipe pipe) const {
+        return order.precedes(earlier.moment, pipe) ||
+               (pipe == device::Pipe::Vector && earlier.moment.pipe == pipe && auto_sync_);
+    }
+
     /// `region` is the later instruction's, and `shared` the bytes that both touch.
     void report(const Use& earlier, const device::Instruction& later, const device::Region& region, Interval shared,
                 Hazard hazard);

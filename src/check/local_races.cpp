@@ -6,8 +6,8 @@ using device::Instruction;
 using device::Pipe;
 using device::Region;
 
-LocalRaces::LocalRaces(Hazards& hazards)
-    : hazards_(hazards), segments_{{nullptr}, {reinterpret_cast<const std::uint8_t*>(UINTPTR_MAX)}} {}
+LocalRaces::LocalRaces(Hazards& hazards, bool takes_shortcuts)
+    : hazards_(hazards), takes_shortcuts_(takes_shortcuts), segments_{{nullptr}, {reinterpret_cast<const std::uint8_t*>(UINTPTR_MAX)}} {}
 
 [[gnu::always_inline]] inline std::size_t LocalRaces::find(const std::uint8_t* address) const {
     std::size_t low = 0;
@@ -17,10 +17,13 @@ LocalRaces::LocalRaces(Hazards& hazards)
     return low;
 }
 
-[[gnu::always_inline]] inline std::size_t LocalRaces::split_at(const std::uint8_t* address) {
+[[gnu::always_inline]] inline std::uint32_t& LocalRaces::hint_for(const std::uint8_t* address) {
     constexpr std::uint32_t kScatter = 0x9E3779B1;
-    std::uint32_t& hint =
-        hints_[static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address)) * kScatter >> 24];
+    return hints_[static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(address)) * kScatter >> 24];
+}
+
+[[gnu::always_inline]] inline std::size_t LocalRaces::split_at(const std::uint8_t* address) {
+    std::uint32_t& hint = hint_for(address);
     if (hint < segments_.size() && segments_[hint].begin == address) return hint;
     const std::size_t index = hint = find(address);
     if (segments_[index].begin == address) return index;
@@ -70,9 +73,29 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
                         segments_.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
-[[gnu::always_inline]] inline void LocalRaces::access(const Instruction& instruction, const Region& region,
-                                                      const Use& use, bool writes) {
-    if (region.space != device::Space::Local) return;
+/// The usual access has the very bytes of the last one there, and follows it. False if this one is not such.
+[[gnu::always_inline]] inline bool LocalRaces::access_again(const Region& region, const Use& use, bool writes) {
+    const Pipe pipe = use.moment.pipe;
+    const std::size_t hint = hint_for(region.base);
+    if (hint + 1 >= segments_.size()) return false;
+    Segment* const segment = &segments_[hint];
+    if (segment->begin != region.base ||
+        segment[1].begin != region.base + region.extent || !region.dense() ||
+        !hazards_.is_plainly_closed(segment->write, pipe))
+        return false;
+    if (!writes) {
+        segment->reads[pipe == Pipe::Vector ? 0 : 1] = use;
+        return true;
+    }
+    if (!hazards_.is_plainly_closed(segment->reads[0], pipe) || !hazards_.is_plainly_closed(segment->reads[1], pipe))
+        return false;
+    segment->write = use;
+    segment->reads = {};
+    return true;
+}
+
+[[gnu::noinline]] void LocalRaces::access(const Instruction& instruction, const Region& region, const Use& use,
+                                          bool writes) {
     const bool by_bounds = instruction.pipe <= Pipe::Vector && hazards_.auto_sync();
     if (by_bounds || region.dense()) return access_range(instruction, region, region.bounds(), use, writes);
     region.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {
@@ -82,8 +105,15 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
 
 void LocalRaces::observe(const Instruction& instruction, device::Moment moment) {
     const Use use{moment, instruction.site};
-    for (const Region& region : instruction.reads) access(instruction, region, use, false);
-    for (const Region& region : instruction.writes) access(instruction, region, use, true);
+    const bool may_repeat = takes_shortcuts_ && moment.pipe != Pipe::Scalar;
+    for (const Region& region : instruction.reads) {
+        if (region.space == device::Space::Local && !(may_repeat && access_again(region, use, false)))
+            access(instruction, region, use, false);
+    }
+    for (const Region& region : instruction.writes) {
+        if (region.space == device::Space::Local && !(may_repeat && access_again(region, use, true)))
+            access(instruction, region, use, true);
+    }
 }
 
 Interval LocalRaces::settled_around(const std::uint8_t* address, Interval limits, bool writes) const {

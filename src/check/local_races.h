@@ -9,7 +9,7 @@ namespace foothill::check {
 /// Races between the pipes of a core, over UB. It goes by address, so aliases of a buffer count.
 class LocalRaces {
 public:
-    explicit LocalRaces(Hazards& hazards);
+    LocalRaces(Hazards& hazards, bool takes_shortcuts);
 
     void observe(const device::Instruction& instruction, device::Moment moment);
 
@@ -27,6 +27,8 @@ private:
 
     [[nodiscard]] std::size_t find(const std::uint8_t* address) const;
     std::size_t split_at(const std::uint8_t* address);
+    std::uint32_t& hint_for(const std::uint8_t* address);
+    bool access_again(const device::Region& region, const Use& use, bool writes);
     void access(const device::Instruction& instruction, const device::Region& region, const Use& use, bool writes);
     void access_range(const device::Instruction& instruction, const device::Region& region, Interval range,
                       const Use& use, bool writes);
@@ -34,6 +36,7 @@ private:
                  Interval shared, Hazard hazard);
 
     Hazards& hazards_;
+    bool takes_shortcuts_;
     /// In order, from the null address to one that only ends the last.
     std::vector<Segment> segments_;
     /// The segment that last began at an address, by a hash of that.

@@ -52,8 +52,7 @@ struct SharedState {
 
     /// Null for memory that is no argument.
     SharedArgument* argument_of(const device::Region& region) {
-        const device::Argument* argument = region.window->argument;
-        return argument != nullptr ? &arguments[argument - launch.arguments.data()] : nullptr;
+        return region.window->argument != nullptr ? &arguments[region.window->number] : nullptr;
     }
 
     /// A block for what is found when all have ended.

@@ -8,6 +8,13 @@ Interval UndefinedBits::defined_around(const std::uint8_t* address) const {
     return {stretches_[next - 1].bytes().end, stretches_[next].bytes().begin};
 }
 
+bool UndefinedBits::search(Bits range) const {
+    const std::size_t next = first_ending_after(range.begin);
+    if (stretches_[next].begin < range.end) return true;
+    if (next > 0) last_defined_ = {stretches_[next - 1].end, stretches_[next].begin};
+    return false;
+}
+
 void UndefinedBits::cut(std::size_t first, Bits range) {
     auto begin = stretches_.begin() + static_cast<std::ptrdiff_t>(first);
     if (begin->begin < range.begin) {
@@ -21,6 +28,7 @@ void UndefinedBits::cut(std::size_t first, Bits range) {
 }
 
 void UndefinedBits::undefine(Bits range, std::uint32_t origin) {
+    if (range.begin < last_defined_.end && last_defined_.begin < range.end) last_defined_ = {};
     for (std::size_t next = first_ending_after(range.begin); range.begin < range.end;) {
         const std::uint64_t end = std::min(range.end, stretches_[next].begin);
         if (range.begin < end) {

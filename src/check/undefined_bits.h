@@ -33,7 +33,7 @@ public:
     UndefinedBits() : stretches_{{{0, UINT64_MAX}, 0}} {}
 
     [[nodiscard]] bool any_within(Bits range) const {
-        return stretches_[first_ending_after(range.begin)].begin < range.end;
+        return !is_known_defined(range) && search(range);
     }
 
     /// Calls visit(stretch) for each, cut to the range.
@@ -50,13 +50,16 @@ public:
     [[nodiscard]] Interval defined_around(const std::uint8_t* address) const;
 
     void define(Bits range) {
-        const std::size_t first = first_ending_after(range.begin);
-        if (stretches_[first].begin < range.end && range.begin < range.end) cut(first, range);
+        if (any_within(range) && range.begin < range.end) cut(first_ending_after(range.begin), range);
     }
     /// Bits that are undefined already keep their origin.
     void undefine(Bits range, std::uint32_t origin);
 
 private:
+    [[nodiscard]] bool is_known_defined(Bits range) const {
+        return last_defined_.begin <= range.begin && range.end <= last_defined_.end;
+    }
+    [[nodiscard]] bool search(Bits range) const;
     [[nodiscard]] std::size_t first_ending_after(std::uint64_t bit) const {
         return std::partition_point(stretches_.begin(), stretches_.end(),
                                     [bit](const Stretch& stretch) { return stretch.end <= bit; }) -
@@ -66,6 +69,8 @@ private:
 
     /// In order. The last one runs to the end of the addresses.
     std::vector<Stretch> stretches_;
+    /// The bits between two stretches that were last asked for. A kernel's buffers mostly make one such range.
+    mutable Bits last_defined_{};
 };
 
 }  // namespace foothill::check

@@ -12,13 +12,22 @@ AddressMap::AddressMap(const Launch& launch)
     if (launch.cube_entry != nullptr) cube_image_ = image_holding(reinterpret_cast<const void*>(launch.cube_entry));
     windows_.reserve(launch.arguments.size());
     for (const Argument& argument : launch.arguments) {
+        constexpr std::uint64_t kLargeBytes = std::uint64_t{8} << 20;
         const auto shares_bytes = [&](const Argument& other) {
-            return other.role != Argument::Role::Input && other.begin < argument.begin + argument.bytes &&
-                   argument.begin < other.begin + other.bytes;
+            return other.role != Argument::Role::Input && other.extent().overlaps(argument.extent());
         };
-        const bool in_place = !launch.has_scalar_access && argument.role == Argument::Role::Input &&
-                              std::none_of(launch.arguments.begin(), launch.arguments.end(), shares_bytes);
-        windows_.push_back({&argument, GlobalMemory::instance().find(argument.begin).value_or(Allocation{}), in_place});
+        const Allocation allocation = GlobalMemory::instance().find(argument.begin).value_or(Allocation{});
+        const bool is_input = argument.role == Argument::Role::Input;
+        windows_.push_back(
+            {.argument = &argument,
+             .allocation = allocation,
+             .extent = argument.extent(),
+             .is_allocated = allocation.holds(argument.begin, argument.bytes),
+             .is_input = is_input,
+             .is_large_output = argument.role == Argument::Role::Output && argument.bytes >= kLargeBytes,
+             .readable_in_place =
+                 is_input && !launch.has_scalar_access && std::ranges::none_of(launch.arguments, shares_bytes),
+             .number = static_cast<unsigned>(windows_.size())});
     }
 }
 

@@ -13,13 +13,17 @@ class AddressMap {
 public:
     explicit AddressMap(const Launch& launch);
 
-    /// The argument that a pointer lies in, else the nearest one in the same allocation's slot, else null.
-    [[nodiscard]] const Window* window_for(const void* pointer) const {
+    /// The argument that a pointer lies in, or null.
+    [[nodiscard]] const Window* window_around(const void* pointer) const {
         for (const Window& window : windows_) {
-            const Argument& argument = *window.argument;
-            if (pointer >= argument.begin && pointer < argument.begin + argument.bytes) return &window;
+            if (pointer >= window.extent.begin && pointer < window.extent.end) return &window;
         }
-        return nearest_window(pointer);
+        return nullptr;
+    }
+    /// That, else the nearest one in the same allocation's slot, else null.
+    [[nodiscard]] const Window* window_for(const void* pointer) const {
+        const Window* window = window_around(pointer);
+        return window != nullptr ? window : nearest_window(pointer);
     }
 
     /// Whether it is in one of the kernel's binaries, whose constants count as global memory.

@@ -13,8 +13,16 @@ namespace foothill::device {
 struct Window {
     const Argument* argument = nullptr;
     Allocation allocation;
+    /// The argument's bytes, and whether they are all allocated.
+    Interval extent;
+    bool is_allocated = false;
+    bool is_input = false;
+    /// Whether it is an output too large to stay in the host's cache.
+    bool is_large_output = false;
     /// Whether it is an input that the launch cannot be seen to change, which vector calls may read where it is.
     bool readable_in_place = false;
+    /// The argument's place in the launch.
+    unsigned number = 0;
 };
 
 struct RelatedSite {

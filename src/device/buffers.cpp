@@ -122,7 +122,7 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
                    .fresh_bytes = static_cast<std::uint32_t>(bytes),
                    .gate = gate_for(core, allocator.buffer_count + (buffer - first))};
         next += buffer->bytes;
-        if (core.observed()) show_buffer(core, Opcode::InitBuffer, Pipe::Scalar, *buffer);
+        if (core.observed()) core.show(BufferStep{Opcode::InitBuffer, Pipe::Scalar, {}, core.site(), buffer});
     }
     allocator.buffer_count += count;
     core.memories.use(memory, total);
@@ -168,15 +168,6 @@ abi::LocalRef ub_from(Core& core, std::uint64_t address) {
     const auto offset = static_cast<std::int32_t>(address % (std::uint64_t{1} << kAddressBits));
     core.use_ub(core.ub_bytes());
     return {.data = core.ub() + offset, .offset = offset, .capacity = core.ub_bytes()};
-}
-
-void show_buffer(Core& core, Opcode opcode, Pipe pipe, abi::Buffer& buffer, Event event) {
-    const abi::LocalRef tensor = tensor_over(buffer);
-    PlainStep& step = core.plain_steps.of_queue;
-    Region& region = step.row(0, Space::Local, DType::UInt8, buffer.data, buffer.bytes);
-    region.tensor = &tensor;
-    step.instruction.event = event;
-    core.show(step.as(opcode, pipe, core.site(), region, {}));
 }
 
 }  // namespace foothill::device

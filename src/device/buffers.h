@@ -13,7 +13,4 @@ abi::LocalRef unallocated_ub(const Core& core);
 /// All of UB, seen from an address of which the low 20 bits count.
 abi::LocalRef ub_from(Core& core, std::uint64_t address);
 
-/// Tells the observers of a step in a buffer's life.
-void show_buffer(Core& core, Opcode opcode, Pipe pipe, abi::Buffer& buffer, Event event = {});
-
 }  // namespace foothill::device

@@ -11,9 +11,7 @@ namespace {
 
 constexpr std::uint32_t kMostBursts = 4095;
 constexpr std::uint64_t kLongestPaddedBurst = 2097151;
-// Outputs from this size up would not stay in the host's cache anyway.
-constexpr std::uint64_t kStreamedOutputBytes = std::uint64_t{8} << 20;
-constexpr std::uint64_t kShortestStreamedBurst = 256;
+constexpr std::uint64_t kShortestStreamedBurst = 1024;
 
 void fill(std::uint8_t* to, std::uint64_t bytes, const void* element, std::uint64_t element_bytes) {
     for (std::uint64_t at = 0; at < bytes; at += element_bytes) {
@@ -58,25 +56,9 @@ void link_padded(const Region& dst, const Region& src, std::uint64_t left, Fille
     }
 }
 
-void copy_cached(void* dst, const void* src, const void* /*unused*/, std::size_t bytes, const void* /*ahead*/) {
-    std::memmove(dst, src, bytes);
-}
-
-/// `window` is null unless the destination is in global memory.
-simd::Loop copy_loop(const Core& core, const Window* window, std::uint64_t bytes) {
-    const Argument* argument = window != nullptr ? window->argument : nullptr;
-    const bool streamed = argument != nullptr && argument->role == Argument::Role::Output &&
-                          argument->bytes >= kStreamedOutputBytes && bytes >= kShortestStreamedBurst;
-    return streamed ? core.loops.copy_streaming : copy_cached;
-}
-
-bool within_argument(const Window& window, const std::uint8_t* address, std::uint64_t bytes) {
-    const Argument* argument = window.argument;
-    return argument != nullptr && address >= argument->begin && address + bytes <= argument->begin + argument->bytes;
-}
-
-void expect_more(Core& core, const Window& window, const std::uint8_t* address, std::uint64_t bytes) {
-    core.prefetcher.saw_read(reinterpret_cast<std::uintptr_t>(&window) / sizeof(Window), address, bytes);
+/// Streaming stores spare the memory a read, but the CPU waits for them. A prefetch can hide behind slow arithmetic.
+bool streams(const Core& core, const Window& window, std::uint64_t bytes) {
+    return bytes >= kShortestStreamedBurst && window.is_large_output && !core.prefetcher.has_seen_slow_work();
 }
 
 /// A dry run still moves small arguments, which often hold counts and offsets.
@@ -103,11 +85,25 @@ void execute(Core& core, const Instruction& instruction, const abi::CopyCall& ca
     const Region& dst = instruction.writes[0];
     const Region& src = instruction.reads[0];
     if (is_skipped(core, src.window != nullptr ? src.window : dst.window)) return;
-    if (src.window != nullptr && src.dense()) expect_more(core, *src.window, src.base, src.extent);
-    const simd::Loop copy = copy_loop(core, dst.window, src.row_bytes);
+    const Region& global = src.window != nullptr ? src : dst;
+    const bool streamed = dst.window != nullptr && streams(core, *dst.window, src.row_bytes);
+    const std::uint8_t* ahead = nullptr;
+    if (src.window != nullptr) core.prefetcher.start_tile();
+    if (global.window != nullptr && !streamed) {
+        constexpr std::uint64_t kBurstsAhead = 8;
+        ahead = global.dense() ? core.prefetcher.follow(global.window->number, global.base, global.extent)
+                               : global.base + kBurstsAhead * global.row_stride;
+    }
     for (std::uint32_t burst = 0; burst < dst.rows; ++burst) {
         std::uint8_t* to = dst.base + burst * dst.row_stride;
-        copy(to + call.padding.left_bytes, src.base + burst * src.row_stride, nullptr, src.row_bytes, nullptr);
+        const std::uint8_t* from = src.base + burst * src.row_stride;
+        if (global.window == nullptr) {
+            std::memmove(to + call.padding.left_bytes, from, src.row_bytes);
+        } else {
+            (streamed ? core.loops.copy_streaming : core.loops.copy)(
+                to + call.padding.left_bytes, from, nullptr, src.row_bytes,
+                ahead != nullptr ? ahead + burst * global.row_stride : nullptr);
+        }
         if (dst.row_bytes != src.row_bytes) pad_burst(core, to, dst.row_bytes, src.row_bytes, call);
     }
 }
@@ -131,36 +127,72 @@ Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
                           name_of(to), core.chip().family->name));
 }
 
-/// The common call: one burst of whole blocks between the two memories, within bounds.
-bool run_plain(Core& core, const abi::CopyCall& call) {
-    const bool inwards = call.src.global != nullptr;
-    const abi::GlobalRef* global = inwards ? call.src.global : call.dst.global;
-    const abi::LocalRef& local = inwards ? *call.dst.local : *call.src.local;
+/// The common call is one burst between UB and an argument, within bounds. This gives the argument's window, or null.
+[[gnu::always_inline]] inline const Window* plain_window(const Core& core, const abi::CopyCall& call,
+                                                         const abi::LocalRef& local, const abi::GlobalRef& global) {
+    if (call.bursts != 1 || call.burst_bytes == 0 || !plainly_holds(local, call.burst_bytes) || !core.may_skip_issue())
+        return nullptr;
+    const Window* window = core.addresses().window_around(global.origin);
+    const bool inside = window != nullptr && window->is_allocated && global.data >= window->extent.begin &&
+                        global.data < window->extent.end &&
+                        call.burst_bytes <= static_cast<std::uint64_t>(window->extent.end - global.data);
+    return inside ? window : nullptr;
+}
+
+[[gnu::noinline]] void load_slowly(Core& core, const abi::CopyCall& call, const Window& window) {
+    std::uint8_t* const local = call.dst.local->data;
+    const std::uint8_t* const global = call.src.global->data;
     const std::uint64_t bytes = call.burst_bytes;
-    if (call.bursts != 1 || bytes % kBlockBytes != 0 || call.padding.left_bytes != 0 || call.padding.right_bytes != 0 ||
-        global == nullptr || !plainly_holds(local, bytes) || !core.may_skip_issue()) {
-        return false;
-    }
-    const Window& window = core.window_for(global->origin);
-    if (!window.allocation.holds(global->data, bytes) || !within_argument(window, global->data, bytes)) return false;
-    // A write to an input may change what a deferred load is to bring.
-    const bool is_input = window.argument->role == Argument::Role::Input;
-    if (bytes == 0 || (!inwards && (is_input || core.registers.atomic.operation != abi::Atomic::None))) return false;
-    if (inwards && !is_input) core.note_poll(global->data);
+    if (!window.is_input) core.note_poll(global);
     if (core.observed()) show_plain(core, call, window);
-    if (is_skipped(core, &window)) return true;
-    if (!inwards) {
-        core.note_progress();
-        core.deferred.store(copy_loop(core, &window, bytes), global->data, local.data, bytes);
-    } else if (window.readable_in_place) {
-        expect_more(core, window, global->data, bytes);
-        core.deferred.load(local.data, global->data, bytes);
-    } else {
-        core.deferred.finish();
-        expect_more(core, window, global->data, bytes);
-        std::memcpy(local.data, global->data, bytes);
-    }
-    return true;
+    if (is_skipped(core, &window)) return;
+    core.prefetcher.start_tile();
+    const void* ahead = core.prefetcher.follow(window.number, global, bytes);
+    if (ahead == nullptr && window.readable_in_place) return core.deferred.load(local, global, bytes);
+    core.deferred.give_up(local, bytes);
+    core.loops.copy(local, global, nullptr, bytes, ahead != nullptr ? ahead : core.prefetcher.take(bytes));
+}
+
+[[gnu::noinline]] void store_slowly(Core& core, const abi::CopyCall& call, const Window& window) {
+    std::uint8_t* const global = call.dst.global->data;
+    const std::uint8_t* const local = call.src.local->data;
+    const std::uint64_t bytes = call.burst_bytes;
+    if (core.observed()) show_plain(core, call, window);
+    if (is_skipped(core, &window)) return;
+    if (streams(core, window, bytes)) return core.deferred.store(core.loops.copy_streaming, global, local, bytes);
+    const void* ahead = core.prefetcher.follow(window.number, global, bytes);
+    if (ahead == nullptr) return core.deferred.store(core.loops.copy, global, local, bytes);
+    core.loops.copy(global, core.deferred.find(local, bytes), nullptr, bytes, ahead);
+}
+
+/// Whether nothing but the copy itself is to be done, which takes less time than to ask for more.
+bool is_bare(const Core& core, std::uint64_t bytes) {
+    return bytes <= Prefetcher::kLongestShortCopy && !core.observed() && !core.is_dry() && core.deferred.is_idle();
+}
+
+[[gnu::always_inline]] inline void load(Core& core, const abi::CopyCall& call) {
+    const std::uint64_t bytes = call.burst_bytes;
+    const Window* window = plain_window(core, call, *call.dst.local, *call.src.global);
+    if (window == nullptr || (bytes % kBlockBytes | call.padding.left_bytes | call.padding.right_bytes) != 0)
+        return run_copy(core, call);
+    if (!window->is_input || !is_bare(core, bytes)) return load_slowly(core, call, *window);
+    std::uint8_t* const local = call.dst.local->data;
+    const std::uint8_t* const global = call.src.global->data;
+    core.loops.copy(local, global, nullptr, bytes, core.prefetcher.follow(window->number, global, bytes));
+}
+
+[[gnu::always_inline]] inline void store(Core& core, const abi::CopyCall& call) {
+    const std::uint64_t bytes = call.burst_bytes;
+    const Window* window = plain_window(core, call, *call.src.local, *call.dst.global);
+    // A write to an input may change what a deferred load is to bring.
+    if (window == nullptr || window->is_input || core.registers.atomic.operation != abi::Atomic::None ||
+        (bytes % kBlockBytes != 0 && call.opcode != Opcode::DataCopyPad))
+        return run_copy(core, call);
+    core.note_progress();
+    if (!is_bare(core, bytes)) return store_slowly(core, call, *window);
+    std::uint8_t* const global = call.dst.global->data;
+    const std::uint8_t* const local = call.src.local->data;
+    core.loops.copy(global, local, nullptr, bytes, core.prefetcher.follow(window->number, global, bytes));
 }
 
 }  // namespace
@@ -177,7 +209,7 @@ bool takes_part_in_copy(Core& core, Opcode opcode, Memory from, Memory to) {
     return has_cube(core, opcode) && (core.info.kind != abi::CoreKind::Cube || !needs_ub);
 }
 
-void run_copy(Core& core, const abi::CopyCall& call) {
+[[gnu::noinline]] void run_copy(Core& core, const abi::CopyCall& call) {
     const Pipe pipe = pipe_between(core, call.opcode, memory_of(call.src), memory_of(call.dst));
     if (!takes_part_in_copy(core, call.opcode, memory_of(call.src), memory_of(call.dst))) return;
     if (call.bursts > kMostBursts) [[unlikely]] {
@@ -247,7 +279,9 @@ Region burst_region(Core& core, const abi::CopyOperand& operand, DType type, std
 
 void foothill::abi::copy(const CopyCall& call) {
     device::Core& core = device::Core::enter(FOOTHILL_CALLER);
-    if (!device::run_plain(core, call)) device::run_copy(core, call);
+    if (call.src.global != nullptr) return device::load(core, call);
+    if (call.dst.global != nullptr) return device::store(core, call);
+    device::run_copy(core, call);
 }
 
 void foothill::abi::set_pad_value(std::uint64_t bits) { device::Core::running().registers.pad_value = bits; }

@@ -36,6 +36,8 @@ void Core::start(const Launch& launch, const AddressMap& addresses, Signals& sig
     polls_ = 0;
     ub_bytes_ = launch.chip->family->ub_bytes;
     defers_work_ = !launch.has_scalar_access && launch.observers.empty();
+    takes_shortcuts_ = launch.takes_shortcuts && !is_cube_;
+    is_observed_ = !launch.observers.empty();
     is_dry_ = launch.dry;
     site_ = nullptr;
     tick_pending_ = 0;
@@ -61,6 +63,7 @@ void Core::run_block() noexcept {
     registers.events.release_all(chip().family->event_ids);
     rounds.clear();
     shapes.clear();
+    known_casts = {};
     prefetcher = {};
     deferred.discard();
     // A dry run computes nothing, and zeros do the least harm as counts and offsets.

@@ -113,7 +113,7 @@ public:
         if (observed()) show(instruction);
     }
     /// Whether a call that is plainly within bounds may go without `issue`. It is still shown to any observers.
-    [[nodiscard]] bool may_skip_issue() const { return tick_pending_ == 0 && !is_cube_; }
+    [[nodiscard]] bool may_skip_issue() const { return tick_pending_ == 0 && takes_shortcuts_; }
     /// Whether such calls may even be put off, as the kernel cannot see UB by itself.
     [[nodiscard]] bool defers_work() const { return defers_work_; }
     /// Checks and shows one element's access, and opens the gate, if there is one, as far as the observers allow.
@@ -121,6 +121,11 @@ public:
     void show(const Instruction& instruction) {
         if (gates.any_open()) close_gates();
         notify(instruction);
+    }
+
+    void show(const BufferStep& step) {
+        if (gates.any_open()) close_gates();
+        for (const auto& observer : observers_) observer->observe_buffer(step);
     }
 
     /// Shows the observers the scalar accesses that they have not seen yet.
@@ -159,10 +164,12 @@ public:
         return window != nullptr ? *window : window_outside_arguments(origin);
     }
 
+    [[nodiscard]] const AddressMap& addresses() const { return *addresses_; }
+
     /// Null unless scalar access is observed and the window is an argument's.
     abi::Gate* gate_of(const Window& window) {
         if (!scalar_access_is_observed_ || window.argument == nullptr) return nullptr;
-        return gates.of_argument(window.argument - block.launch->arguments.data());
+        return gates.of_argument(window.number);
     }
     [[nodiscard]] bool is_near_ub(const void* address) const { return memories.ub().is_near(address); }
     /// Whether the address is on the kernel's stack, in its binary, or in what the library lends it.
@@ -174,7 +181,7 @@ public:
     void use_ub(std::uint64_t end) { memories.use(Memory::Ub, end); }
 
     [[nodiscard]] Site site() const { return site_; }
-    [[nodiscard]] bool observed() const { return !observers_.empty(); }
+    [[nodiscard]] bool observed() const { return is_observed_; }
     [[nodiscard]] std::span<const std::unique_ptr<BlockObserver>> observers() const { return observers_; }
     [[nodiscard]] bool scalar_access_is_observed() const { return scalar_access_is_observed_; }
     [[nodiscard]] const chip::Chip& chip() const { return *block.launch->chip; }
@@ -192,10 +199,15 @@ public:
     std::deque<std::string> shapes;
     ScalarGates gates;
     struct {
-        PlainStep of_queue;
         PlainStep of_vector;
         PlainStep of_copy;
     } plain_steps;
+    /// The loops that Cast has found in this block, by a hash of its types and mode.
+    struct KnownCast {
+        std::uint32_t key = 0;
+        simd::Loop loop = nullptr;
+    };
+    std::array<KnownCast, 8> known_casts;
     Prefetcher prefetcher;
     DeferredWork deferred{prefetcher};
 
@@ -246,7 +258,9 @@ private:
     std::vector<std::unique_ptr<BlockObserver>> observers_;
     volatile std::sig_atomic_t tick_pending_ = 0;
     bool scalar_access_is_observed_ = false;
+    bool takes_shortcuts_ = false;
     bool defers_work_ = false;
+    bool is_observed_ = false;
     bool is_dry_ = false;
     bool is_cube_ = false;
     std::uint32_t dry_writes_ = 0;

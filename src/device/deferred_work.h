@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 
 #include "device/prefetcher.h"
 #include "simd/simd.h"
@@ -35,20 +34,28 @@ public:
     /// The global bytes must not change until finish().
     void load(std::uint8_t* local, const std::uint8_t* global, std::uint64_t bytes);
     /// Is done on return unless it may wait.
-    void compute(const Step& step, std::uint64_t bytes, bool may_wait);
-    /// Is done on return. The two ranges lie apart.
-    void convert(simd::Loop loop, std::span<std::uint8_t> to, std::span<const std::uint8_t> from, std::uint64_t count);
+    void compute(const Step& step, std::uint64_t bytes, bool may_wait) {
+        const bool waits = may_wait && bytes > kLongestImmediate;
+        if (waits || !is_idle()) return compute_among_others(step, bytes, waits);
+        run(step, step.first, step.second, 0, bytes);
+    }
     /// Is done on return. `copy` counts bytes.
     void store(simd::Loop copy, std::uint8_t* global, const std::uint8_t* local, std::uint64_t bytes);
 
-    /// Where these bytes of UB can be read, while no step waits.
-    const std::uint8_t* find(const std::uint8_t* local, std::uint64_t bytes);
+    /// For any other work, which is done at once: where these bytes of UB can be read, and that those will be written.
+    const std::uint8_t* find(const std::uint8_t* local, std::uint64_t bytes) {
+        return is_idle() ? local : find_among_others(local, bytes);
+    }
+    void give_up(const std::uint8_t* local, std::uint64_t bytes) {
+        if (!is_idle()) give_up_among_others(local, bytes);
+    }
 
+    [[nodiscard]] bool is_idle() const { return (load_count_ | step_count_) == 0; }
     void finish() {
-        if (load_count_ + step_count_ > 0) finish_all();
+        if (!is_idle()) finish_all();
     }
     /// For a block that has ended, whose UB no one will see.
-    void discard() { load_count_ = step_count_ = touched_count_ = stream_count_ = 0; }
+    void discard() { load_count_ = step_count_ = touched_count_ = 0; }
 
 private:
     struct Load {
@@ -57,6 +64,16 @@ private:
         std::uint64_t bytes;
     };
 
+    /// `first` and `second` are its sources as located.
+    void run(const Step& step, const std::uint8_t* first, const std::uint8_t* second, std::uint64_t done,
+             std::uint64_t bytes) {
+        step.loop(step.dst + done, first != nullptr ? first + done : nullptr,
+                  second != nullptr ? static_cast<const void*>(second + done) : &step.scalar, bytes >> step.shift,
+                  prefetcher_.take(bytes, step.is_slow));
+    }
+    void compute_among_others(const Step& step, std::uint64_t bytes, bool waits);
+    const std::uint8_t* find_among_others(const std::uint8_t* local, std::uint64_t bytes);
+    void give_up_among_others(const std::uint8_t* local, std::uint64_t bytes);
     const std::uint8_t* locate(const std::uint8_t* local, std::uint64_t bytes);
     void prepare_write(const std::uint8_t* local, std::uint64_t bytes);
     void make_load(std::size_t index);
@@ -67,6 +84,8 @@ private:
     void finish_all();
 
     static constexpr std::size_t kMostSteps = 16;
+    /// Shorter calls stay in the first-level cache as they are, and gain less than it costs to put them off.
+    static constexpr std::uint64_t kLongestImmediate = 4096;
 
     Prefetcher& prefetcher_;
     std::array<Load, 8> loads_{};
@@ -77,9 +96,6 @@ private:
     std::uint64_t step_bytes_ = 0;
     std::array<const std::uint8_t*, 3 * kMostSteps> touched_{};
     std::size_t touched_count_ = 0;
-    /// Where they read global memory.
-    std::array<const std::uint8_t*, kMostSteps> streams_{};
-    std::size_t stream_count_ = 0;
 };
 
 }  // namespace foothill::device

@@ -21,6 +21,8 @@ using abi::Site;
 
 struct Window;
 
+inline Interval range_at(const std::uint8_t* begin, std::uint64_t bytes) { return {begin, begin + bytes}; }
+
 enum class Space : std::uint8_t { None, Global, Local };
 
 /// One bit for each lane of a repeat.

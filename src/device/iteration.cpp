@@ -15,9 +15,8 @@ std::uint64_t row_extent(std::uint64_t bytes, std::uint64_t block_stride) {
 
 /// Whether working straight through memory could read what this instruction has just written.
 bool clobbers(const Region& dst, const Region& src) {
-    const bool overlap = dst.base < src.base + src.extent && src.base < dst.base + dst.extent;
     const bool in_place = dst.base == src.base && dst.row_bytes == src.row_bytes && dst.row_stride == src.row_stride;
-    return overlap && !in_place;
+    return dst.bounds().overlaps(src.bounds()) && !in_place;
 }
 
 using RowBuffer = std::array<std::uint8_t, abi::kRepeatBytes>;

@@ -71,6 +71,8 @@ struct Launch {
     bool auto_sync = true;
     /// Keeps addresses and ordering, and skips arithmetic and large copies.
     bool dry = false;
+    /// Tests turn this off, to compare each fast path with the general one.
+    bool takes_shortcuts = true;
 
     [[nodiscard]] unsigned cores_in_block() const { return mix.cube + mix.vector; }
     /// Cores are counted block by block, each block's cube core first.

@@ -20,6 +20,15 @@ struct Leeway {
     bool lasting = false;
 };
 
+/// A step in a buffer's life: InitBuffer, or a call of its queue.
+struct BufferStep {
+    Opcode opcode;
+    Pipe pipe;
+    Event event;
+    Site site;
+    abi::Buffer* buffer;
+};
+
 /// Follows one block. It is called by one thread at a time, in program order.
 class BlockObserver {
 public:
@@ -27,6 +36,13 @@ public:
 
     /// The instruction, and the tensors and windows that it points to, last only for the call.
     virtual void observe(const Instruction& instruction) = 0;
+
+    /// Observes the step as an instruction. There are many of these, so an observer may have a quicker way.
+    virtual void observe_buffer(const BufferStep& step) {
+        const abi::LocalRef tensor = tensor_over(*step.buffer);
+        const Region region = local_bytes(tensor, DType::UInt8, tensor.bytes);
+        observe({.opcode = step.opcode, .pipe = step.pipe, .event = step.event, .site = step.site, .writes = only(region)});
+    }
 
     /// Asked after it has observed a single element's access.
     virtual Leeway leeway(const Instruction& /*access*/) { return {}; }

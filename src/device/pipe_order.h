@@ -7,10 +7,13 @@
 
 namespace foothill::device {
 
+/// A whole number. Every CPU can take the maximum of several doubles at once, which is not so for 64-bit integers.
+using Tick = double;
+
 /// An instruction's place in its pipe. Ticks count from 1, so that the default is before everything.
 struct Moment {
     Pipe pipe = Pipe::Scalar;
-    std::uint64_t tick = 0;
+    Tick tick = 0;
 };
 
 /// A clock for each pipe, joined by flags, queues and barriers. Even one pipe's instructions overlap until something
@@ -32,18 +35,48 @@ public:
 
     /// Follows an instruction that moves no data.
     void synchronise(const Instruction& instruction);
+    /// The same for EnQue and FreeTensor, and for DeQue and AllocTensor.
+    void hand_over(Pipe pipe, Event event) { set(pipe, event, false); }
+    void take_over(Pipe pipe, Event event) { wait(pipe, event, false); }
 
 private:
     static constexpr std::size_t kPipes = 8;
     static constexpr std::size_t kEventIds = 8;
-    using Clock = std::array<std::uint64_t, kPipes>;
+    struct alignas(2 * sizeof(Tick)) Clock : std::array<Tick, kPipes> {};
 
     /// Pipe::All has no clock, so the highest pipe takes its number.
     static std::size_t index_of(Pipe pipe) { return static_cast<std::size_t>(pipe == Pipe::Fix ? Pipe::All : pipe); }
 
-    const Clock& drained(Pipe pipe);
-    void learn(Pipe pipe, const Clock& clock);
-    Clock& flag(const Instruction& instruction);
+    static void merge(Clock& known, const Clock& other) {
+        using Two [[gnu::vector_size(2 * sizeof(Tick))]] = Tick;
+        auto* own = reinterpret_cast<Two*>(known.data());
+        const auto* others = reinterpret_cast<const Two*>(other.data());
+#pragma GCC unroll 4
+        for (std::size_t at = 0; at < kPipes / 2; ++at) own[at] = own[at] > others[at] ? own[at] : others[at];
+    }
+
+    const Clock& drained(Pipe pipe) {
+        const std::size_t index = index_of(pipe);
+        known_[index][index] = issued_[index];
+        return known_[index];
+    }
+    void learn(Pipe pipe, const Clock& clock) {
+        pipe != Pipe::Scalar ? merge(known_[index_of(pipe)], clock) : learn_everywhere(clock);
+    }
+    void learn_everywhere(const Clock& clock);
+
+    Clock& flag(Event event, bool is_kernels) {
+        const std::size_t id = static_cast<std::uint8_t>(event.id);
+        const std::size_t pair = index_of(setter_of(event.route)) * kPipes + index_of(waiter_of(event.route));
+        return flags_[(((is_kernels ? 1 : 0) + id / kEventIds) * kPipes * kPipes + pair) * kEventIds + id % kEventIds];
+    }
+    void set(Pipe pipe, Event event, bool is_kernels) {
+        const Clock& clock = drained(pipe);
+        if (event.id >= 0) flag(event, is_kernels) = clock;
+    }
+    void wait(Pipe pipe, Event event, bool is_kernels) {
+        if (event.id >= 0) learn(pipe, flag(event, is_kernels));
+    }
 
     Clock issued_{};
     std::array<Clock, kPipes> known_{};

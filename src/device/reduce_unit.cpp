@@ -49,25 +49,20 @@ public:
 
     /// Leaves one value for each `group` of the present ones.
     void reduce(std::uint64_t group) {
-        for (; group > 1; group = (group + 1) / 2) {
+        while (group > 1) {
+            // Rounds that leave no value without a partner are one call.
+            const unsigned rounds = std::max(1, std::countr_zero(group));
             pad(count_, count_ % 2);
             count_ = (count_ + 1) / 2;
-            core_.loops.find(function_, source_.type)(data_, level_, nullptr, count_,
+            core_.loops.find(function_, source_.type)(data_, level_, &rounds, count_,
                                                       core_.prefetcher.take(2 * count_ * size_));
             level_ = data_;
+            count_ >>= rounds - 1;
+            group = (group + 1) / 2 >> (rounds - 1);
         }
     }
 
-    void add_in_order() {
-        const simd::Loop add = core_.loops.find(Function::Add, source_.type);
-        if (source_.type == DType::Float) {
-            auto sum = read_as<float>(data_);
-            for (std::uint64_t index = 1; index < count_; ++index) sum += read_as<float>(data_, index);
-            std::memcpy(data_, &sum, sizeof sum);
-        } else {
-            for (std::uint64_t index = 1; index < count_; ++index) add(data_, data_, data_ + index * size_, 1, nullptr);
-        }
-    }
+    void add_in_order() { core_.loops.find(Function::AddInOrder, source_.type)(data_, data_, nullptr, count_, nullptr); }
 
     [[nodiscard]] std::uint32_t bits(std::uint64_t index) const { return bits_at(data_ + index * size_); }
     [[nodiscard]] bool sums() const { return function_ == Function::AddPairs; }
@@ -210,6 +205,44 @@ void reduce_within_repeats(Core& core, const VectorCall& call, const Iteration& 
     }
 }
 
+/// Unless there is a NaN, the order in which an extremum is sought cannot show.
+std::optional<Reduced> find_extremum_directly(Core& core, Opcode opcode, const Region& source) {
+    if (opcode == Opcode::ReduceSum || !source.dense() || !core.block.launch->takes_shortcuts) return std::nullopt;
+    const simd::Extremes found = core.loops.find_extremes[static_cast<std::size_t>(source.type)](
+        source.base, source.extent / bytes_of(source.type), core.prefetcher.take(source.extent));
+    if (found.has_nan) return std::nullopt;
+    return Reduced{opcode == Opcode::ReduceMax ? found.largest : found.smallest, 0};
+}
+
+Reduced reduce_to_one(Core& core, Opcode opcode, const Region& source, const Iteration& iteration, bool in_order,
+                      bool with_index) {
+    if (const auto found = with_index ? std::nullopt : find_extremum_directly(core, opcode, source)) return *found;
+    Tree tree(core, opcode, source, iteration);
+    tree.reduce(iteration.width);
+    if (!in_order) return tree.locate_extremum(with_index);
+    tree.add_in_order();
+    return {tree.bits(0), 0};
+}
+
+[[gnu::noinline]] void issue_reduction(Core& core, const VectorCall& call, const Iteration& iteration,
+                                       const Region& source, std::uint64_t scratch_bytes, std::uint64_t result_bytes) {
+    std::array writes{local_bytes(*call.src1.tensor, source.type, scratch_bytes),
+                      local_bytes(*call.dst.tensor, source.type, result_bytes)};
+    writes[1].alignment = result_bytes;
+    const auto links = [&](LinkSink sink) {
+        const Interval scratch = writes[0].bounds();
+        const Interval result = writes[1].bounds();
+        const std::uint8_t* before = std::clamp(result.begin, scratch.begin, scratch.end);
+        const std::uint8_t* after = std::clamp(result.end, scratch.begin, scratch.end);
+        sink({Link::Kind::Garbage, scratch.begin, static_cast<std::uint64_t>(before - scratch.begin)});
+        sink({Link::Kind::Garbage, after, static_cast<std::uint64_t>(scratch.end - after)});
+        source.for_each_range([&](const std::uint8_t* from, std::uint64_t bytes) {
+            sink({Link::Kind::Mixed, result.begin, result_bytes, from, bytes});
+        });
+    };
+    core.issue(vector_instruction(core, call.opcode, iteration, writes, only(source), links));
+}
+
 }  // namespace
 
 void reduce_groups(const VectorCall& call, ReduceLayout layout) {
@@ -235,32 +268,27 @@ void reduce_all(const VectorCall& call, bool with_index) {
     const bool in_order = sums && counted && core.chip().family->architecture == Architecture::Dav2201;
 
     // The scratch buffer takes each repeat's result, with its index for an extremum.
-    std::array writes{local_bytes(*call.src1.tensor, type, in_order ? 0 : iteration.repeats * size * (sums ? 1 : 2)),
-                      local_bytes(*call.dst.tensor, type, with_index ? 2 * size : size)};
-    const auto& [scratch, dst] = writes;
-    writes[1].alignment = dst.extent;
-    const Region source = region_of(call.src0, iteration);
-    const auto links = [&](LinkSink sink) {
-        const auto [before, after] =
-            std::pair{std::clamp(writes[1].base, writes[0].base, writes[0].base + writes[0].extent),
-                      std::clamp(writes[1].base + writes[1].extent, writes[0].base, writes[0].base + writes[0].extent)};
-        sink({Link::Kind::Garbage, writes[0].base, static_cast<std::uint64_t>(before - writes[0].base)});
-        sink({Link::Kind::Garbage, after, static_cast<std::uint64_t>(writes[0].base + writes[0].extent - after)});
-        source.for_each_range([&](const std::uint8_t* from, std::uint64_t bytes) {
-            sink({Link::Kind::Mixed, writes[1].base, writes[1].extent, from, bytes});
-        });
-    };
-    core.issue(vector_instruction(core, call.opcode, iteration, writes, only(source), links));
-    if (core.is_dry()) return;
+    const std::uint64_t scratch_bytes = in_order ? 0 : iteration.repeats * size * (sums ? 1 : 2);
+    const std::uint64_t result_bytes = with_index ? 2 * size : size;
+    const LocalRef& scratch = *call.src1.tensor;
+    const LocalRef& dst = *call.dst.tensor;
+    Region source = region_of(call.src0, iteration);
+    if (iteration.packed && core.may_skip_issue() && !core.observed() && !core.is_dry() &&
+        plainly_holds(*source.tensor, source.extent) && plainly_holds(scratch, scratch_bytes) &&
+        plainly_holds(dst, result_bytes)) {
+        source.base = const_cast<std::uint8_t*>(core.deferred.find(source.base, source.extent));
+        core.deferred.give_up(scratch.data, scratch_bytes);
+        core.deferred.give_up(dst.data, result_bytes);
+    } else {
+        issue_reduction(core, call, iteration, source, scratch_bytes, result_bytes);
+        if (core.is_dry()) return;
+    }
 
-    Tree tree(core, call.opcode, source, iteration);
-    tree.reduce(iteration.width);
-    if (in_order) tree.add_in_order();
-    const Reduced result = in_order ? Reduced{tree.bits(0), 0} : tree.locate_extremum(with_index);
+    const Reduced result = reduce_to_one(core, call.opcode, source, iteration, in_order, with_index);
     (sums ? core.registers.sum : core.registers.extremum) = result;
-    if (!in_order) std::memset(scratch.base, kGarbage, scratch.extent);
+    if (!in_order) std::memset(scratch.data, kGarbage, scratch_bytes);
     const std::uint64_t pair = result.value | std::uint64_t{result.index} << 8 * size;
-    std::memcpy(dst.base, &pair, dst.extent);
+    std::memcpy(dst.data, &pair, result_bytes);
 }
 
 Reduced last_reduction(Opcode reader) {

@@ -60,53 +60,73 @@ bool is_slow(Opcode opcode) {
     core.show(step.as(call.opcode, Pipe::Vector, core.site(), step.regions[0], std::span(step.regions).last(2)));
 }
 
+[[gnu::noinline]] void show_cast(Core& core, const abi::VectorCall& call) {
+    const unsigned lanes = lanes_for(std::max(bits_of(call.dst.type), bits_of(call.src0.type)));
+    const Iteration iteration = count_elements(call.extent.low, lanes, true);
+    const Region dst = region_of(call.dst, iteration);
+    const Region source = region_of(call.src0, iteration);
+    Instruction instruction = vector_instruction(core, call.opcode, iteration, only(dst), only(source));
+    instruction.rounding = call.rounding;
+    instruction.scalar = call.scalar;
+    core.show(instruction);
+}
+
+bool is_counted_plainly(const Core& core, const abi::VectorCall& call) {
+    return call.extent.form == MaskForm::Count && core.may_skip_issue() && !core.registers.saturates_floats;
+}
+
+[[gnu::noinline]] void run_vector(Core& core, const abi::VectorCall& call);
+
 /// The common call: one of the rows before Cast, in the count form, within bounds, with operands that are the same or
 /// apart.
-bool run_plain(Core& core, const abi::VectorCall& call) {
-    if (call.extent.form != MaskForm::Count || call.opcode >= Opcode::Cast || !core.may_skip_issue() ||
-        core.registers.saturates_floats)
-        return false;
-    const auto size = static_cast<unsigned>(bytes_of(call.dst.type));
-    const std::uint64_t bytes = call.extent.low * size;
+[[gnu::always_inline]] inline void compute_plainly(Core& core, const abi::VectorCall& call) {
+    const auto shift = static_cast<unsigned>(std::countr_zero(bits_of(call.dst.type) / 8));
+    const std::uint64_t bytes = call.extent.low << shift;
     std::uint8_t* dst = call.dst.tensor->data;
     const auto is_plain = [&](const abi::LocalRef* source) {
         return source == nullptr ||
                (plainly_holds(*source, bytes) &&
-                (source->data == dst || source->data + bytes <= dst || dst + bytes <= source->data));
+                (source->data == dst || !range_at(source->data, bytes).overlaps(range_at(dst, bytes))));
     };
     if (!plainly_holds(*call.dst.tensor, bytes) || !is_plain(call.src0.tensor) || !is_plain(call.src1.tensor))
-        return false;
+        return run_vector(core, call);
 
-    const auto data_of = [](const abi::LocalRef* source) { return source != nullptr ? source->data : nullptr; };
-    const DeferredWork::Step step{core.loops.find(function_of(call.opcode), call.dst.type),
-                                  dst,
-                                  data_of(call.src0.tensor),
-                                  data_of(call.src1.tensor),
-                                  call.scalar,
-                                  static_cast<unsigned>(std::countr_zero(size)),
-                                  is_slow(call.opcode)};
     reset_mask(core.registers);
     if (core.observed()) show_plain(core, call, bytes);
-    if (!core.is_dry()) core.deferred.compute(step, bytes, core.defers_work());
-    return true;
+    if (core.is_dry()) return;
+    const auto data_of = [](const abi::LocalRef* source) { return source != nullptr ? source->data : nullptr; };
+    core.deferred.compute({core.loops.find(function_of(call.opcode), call.dst.type), dst, data_of(call.src0.tensor),
+                           data_of(call.src1.tensor), call.scalar, shift, is_slow(call.opcode)},
+                          bytes, core.defers_work());
 }
 
-/// The common Cast: in the count form, within bounds, with operands that lie apart, and with no one to watch it.
-bool cast_plainly(Core& core, const abi::VectorCall& call) {
-    if (call.opcode != Opcode::Cast || call.extent.form != MaskForm::Count || !core.may_skip_issue() ||
-        core.observed() || core.is_dry() || core.registers.saturates_floats)
-        return false;
+/// Null if no one loop does it all.
+simd::Loop loop_for_cast(Core& core, const abi::VectorCall& call) {
+    constexpr std::uint32_t kScatter = 0x9E3779B1;
+    const std::uint32_t key = 1U << 31 | static_cast<unsigned>(core.registers.saturates_casts) << 24 |
+                              static_cast<unsigned>(call.rounding) << 16 | static_cast<unsigned>(call.dst.type) << 8 |
+                              static_cast<unsigned>(call.src0.type);
+    Core::KnownCast& known = core.known_casts[(key * kScatter >> 24) % core.known_casts.size()];
+    if (known.key != key) known = {key, Conversion(core, call.src0.type, call.dst.type, call.rounding).loop()};
+    return known.loop;
+}
+
+/// The common Cast: in the count form, within bounds, with operands that lie apart.
+[[gnu::noinline]] void cast_plainly(Core& core, const abi::VectorCall& call) {
     const std::uint64_t count = call.extent.low;
-    const std::span to(call.dst.tensor->data, bytes_of(call.dst.type, count));
-    const std::span from(call.src0.tensor->data, bytes_of(call.src0.type, count));
-    if (count == 0 || !plainly_holds(*call.dst.tensor, to.size()) || !plainly_holds(*call.src0.tensor, from.size()) ||
-        (to.data() < from.data() + from.size() && from.data() < to.data() + to.size()))
-        return false;
-    const simd::Loop loop = Conversion(core, call.src0.type, call.dst.type, call.rounding).loop();
-    if (loop == nullptr) return false;
+    const abi::LocalRef& to = *call.dst.tensor;
+    const abi::LocalRef& from = *call.src0.tensor;
+    const std::uint64_t to_bytes = bytes_of(call.dst.type, count);
+    const std::uint64_t from_bytes = bytes_of(call.src0.type, count);
+    const bool is_plain = count > 0 && plainly_holds(to, to_bytes) && plainly_holds(from, from_bytes) &&
+                          !range_at(to.data, to_bytes).overlaps(range_at(from.data, from_bytes));
+    const simd::Loop loop = is_plain ? loop_for_cast(core, call) : nullptr;
+    if (loop == nullptr || core.is_dry()) return run_vector(core, call);
     reset_mask(core.registers);
-    core.deferred.convert(loop, to, from, count);
-    return true;
+    if (core.observed()) show_cast(core, call);
+    const std::uint8_t* source = core.deferred.find(from.data, from_bytes);
+    core.deferred.give_up(to.data, to_bytes);
+    loop(to.data, source, nullptr, count, core.prefetcher.take(from_bytes));
 }
 
 void saturate(void* data, DType type, std::size_t count) {
@@ -119,7 +139,6 @@ void saturate(void* data, DType type, std::size_t count) {
 bool accumulates(Opcode opcode) { return opcode >= Opcode::Axpy && opcode <= Opcode::MulAddRelu; }
 
 [[gnu::noinline]] void run_vector(Core& core, const abi::VectorCall& call) {
-    if (cast_plainly(core, call)) return;
     if (call.opcode == Opcode::CastDequant && call.dst.type != DType::Half) return quantise(core, call);
     const unsigned widest = std::max(bits_of(call.dst.type), call.src0.tensor != nullptr ? bits_of(call.src0.type) : 0);
     const Iteration iteration = iterate(core.registers, call.extent, lanes_for(widest));
@@ -160,7 +179,9 @@ using device::Core;
 
 void vector(const VectorCall& call) {
     Core& core = Core::enter(FOOTHILL_CALLER);
-    if (!device::run_plain(core, call)) device::run_vector(core, call);
+    if (call.opcode > Opcode::Cast || !device::is_counted_plainly(core, call)) return device::run_vector(core, call);
+    if (call.opcode == Opcode::Cast) return device::cast_plainly(core, call);
+    device::compute_plainly(core, call);
 }
 
 void set_counter_mode(bool on) {

@@ -34,6 +34,7 @@ struct PlainLanes {
     using Stored = T;
     static constexpr Tag<T> kTag{};
     static HWY_INLINE hn::Vec<Tag<T>> load(const T* from) { return hn::LoadU(kTag, from); }
+    static HWY_INLINE hn::Vec<Tag<T>> repeat(T element) { return hn::Set(kTag, element); }
     static HWY_INLINE void store(hn::Vec<Tag<T>> value, T* to) { hn::StoreU(value, kTag, to); }
 };
 
@@ -81,6 +82,12 @@ struct HalfLanes {
         store_shorts(hn::Or(result, hn::ShiftRight<16>(hn::Xor(bits, magnitude))), to);
     }
 #endif
+
+    static HWY_INLINE Floats repeat(Stored element) {
+        Stored elements[kLargestVectorBytes / sizeof(float)];
+        hn::StoreU(hn::Set(kShort, element), kShort, elements);
+        return load(elements);
+    }
 };
 
 struct BFloat16Lanes {
@@ -128,36 +135,43 @@ struct IntegerAsFloatLanes {
     }
 };
 
-/// Calls step(to, a, b) on whole vectors, and once more on a padded copy of what is left.
+/// For fewer elements than a vector has, which go through a padded copy.
+template <typename Out, typename In, typename Step>
+HWY_NOINLINE void step_over_rest(Out* to, const In* first, const In* second, std::size_t count, const void* scalar) {
+    In first_rest[kLargestVectorBytes / sizeof(In)] = {};
+    In second_rest[kLargestVectorBytes / sizeof(In)] = {};
+    Out result[kLargestVectorBytes / sizeof(Out)];
+    std::memcpy(first_rest, first, count * sizeof(In));
+    std::memcpy(second_rest, second, count * sizeof(In));
+    Step{scalar}(result, first_rest, second_rest);
+    std::memcpy(to, result, count * sizeof(Out));
+}
+
+/// Calls Step{b}(to, a, b) on each vector.
 template <typename To, typename From, int kSources, typename Step>
-HWY_INLINE void for_each_vector(void* dst, const void* a, const void* b, std::size_t count, const void* ahead,
-                                const Step& step) {
+HWY_INLINE void for_each_vector(void* dst, const void* a, const void* b, std::size_t count, const void* ahead) {
     using In = typename From::Stored;
     using Out = typename To::Stored;
+    constexpr std::size_t kPerLine = kLargestVectorBytes / sizeof(In);
+    // Four vectors at a time share the loop's own instructions.
+    constexpr std::size_t kPerRound = HWY_MAX(kPerLine, 4 * hn::MaxLanes(To::kTag));
     const std::size_t lanes = hn::Lanes(To::kTag);
+    const Step step{b};
     auto* to = static_cast<Out*>(dst);
     const auto* first = static_cast<const In*>(kSources > 0 ? a : dst);
     const auto* second = kSources > 1 ? static_cast<const In*>(b) : first;
 
     std::size_t done = 0;
-    constexpr std::size_t kPerLine = kLargestVectorBytes / sizeof(In);
     const In* upcoming = ahead != nullptr ? static_cast<const In*>(ahead) : first;
-    for (; done + kPerLine <= count; done += kPerLine) {
-        __builtin_prefetch(upcoming + done, 0, 2);
+    for (; done + kPerRound <= count; done += kPerRound) {
 #pragma GCC unroll 4
-        for (std::size_t at = 0; at < kPerLine; at += lanes)
+        for (std::size_t at = 0; at < kPerRound; at += lanes) {
+            if (at % kPerLine == 0) __builtin_prefetch(upcoming + done + at, 0, 2);
             step(to + done + at, first + done + at, second + done + at);
+        }
     }
     for (; done + lanes <= count; done += lanes) step(to + done, first + done, second + done);
-    if (done == count) return;
-
-    In first_rest[kLargestVectorBytes / sizeof(In)] = {};
-    In second_rest[kLargestVectorBytes / sizeof(In)] = {};
-    Out result[kLargestVectorBytes / sizeof(Out)];
-    std::memcpy(first_rest, first + done, (count - done) * sizeof(In));
-    std::memcpy(second_rest, second + done, (count - done) * sizeof(In));
-    step(result, first_rest, second_rest);
-    std::memcpy(to + done, result, (count - done) * sizeof(Out));
+    if (done < count) step_over_rest<Out, In, Step>(to + done, first + done, second + done, count - done, b);
 }
 
 }  // namespace foothill::simd::HWY_NAMESPACE

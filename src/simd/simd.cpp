@@ -7,6 +7,7 @@
 #include <hwy/cache_control.h>
 
 #include "simd/formulas-inl.h"
+#include "simd/reductions-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace foothill::simd::HWY_NAMESPACE {
@@ -14,76 +15,53 @@ namespace {
 
 template <typename Formula, typename To, typename From = To>
 struct Unary {
+    const void* unused;
     HWY_INLINE void operator()(typename To::Stored* to, const typename From::Stored* a,
                                const typename From::Stored* /*unused*/) const {
         To::store(Formula::apply(From::load(a)), to);
     }
     static void loop(void* dst, const void* a, const void* b, std::size_t count, const void* ahead) {
-        for_each_vector<To, From, 1>(dst, a, b, count, ahead, Unary{});
+        for_each_vector<To, From, 1, Unary>(dst, a, b, count, ahead);
     }
 };
 
 template <typename Formula, typename Lanes>
 struct Binary {
     using T = typename Lanes::Stored;
+    const void* unused;
     HWY_INLINE void operator()(T* to, const T* a, const T* b) const {
         Lanes::store(Formula::apply(Lanes::load(a), Lanes::load(b)), to);
     }
     static void loop(void* dst, const void* a, const void* b, std::size_t count, const void* ahead) {
-        for_each_vector<Lanes, Lanes, 2>(dst, a, b, count, ahead, Binary{});
+        for_each_vector<Lanes, Lanes, 2, Binary>(dst, a, b, count, ahead);
     }
-};
-
-/// A scalar repeated over a whole vector, kept as elements because scalable vectors cannot be members.
-template <typename T>
-struct Repeated {
-    explicit Repeated(const void* scalar) {
-        for (T& element : elements) std::memcpy(&element, scalar, sizeof(T));
-    }
-    T elements[kLargestVectorBytes / sizeof(T)];
 };
 
 template <typename Formula, typename Lanes>
 struct WithScalar {
     using T = typename Lanes::Stored;
-    Repeated<T> scalar;
+    T scalar;
+    explicit WithScalar(const void* bits) { std::memcpy(&scalar, bits, sizeof scalar); }
     HWY_INLINE void operator()(T* to, const T* a, const T* /*unused*/) const {
-        Lanes::store(Formula::apply(Lanes::load(a), Lanes::load(scalar.elements)), to);
+        Lanes::store(Formula::apply(Lanes::load(a), Lanes::repeat(scalar)), to);
     }
     static void loop(void* dst, const void* a, const void* b, std::size_t count, const void* ahead) {
-        for_each_vector<Lanes, Lanes, 1>(dst, a, b, count, ahead, WithScalar{Repeated<T>(b)});
+        for_each_vector<Lanes, Lanes, 1, WithScalar>(dst, a, b, count, ahead);
     }
 };
 
 template <typename T>
 struct Fill {
     using Lanes = PlainLanes<T>;
-    Repeated<T> scalar;
+    T scalar;
+    explicit Fill(const void* bits) { std::memcpy(&scalar, bits, sizeof scalar); }
     HWY_INLINE void operator()(T* to, const T* /*unused*/, const T* /*unused*/) const {
-        Lanes::store(Lanes::load(scalar.elements), to);
+        Lanes::store(Lanes::repeat(scalar), to);
     }
     static void loop(void* dst, const void* a, const void* b, std::size_t count, const void* ahead) {
-        for_each_vector<Lanes, Lanes, 0>(dst, a, b, count, ahead, Fill{Repeated<T>(b)});
+        for_each_vector<Lanes, Lanes, 0, Fill>(dst, a, b, count, ahead);
     }
 };
-
-template <typename Formula, typename Lanes>
-void pairs(void* dst, const void* a, const void* /*unused*/, std::size_t count, const void* ahead) {
-    using T = typename Lanes::Stored;
-    constexpr hn::Rebind<T, Tag<float>> kStored;
-    const auto* upcoming = static_cast<const T*>(ahead != nullptr ? ahead : a);
-    for (std::size_t done = 0; done < count; done += hn::Lanes(kStored)) {
-        __builtin_prefetch(upcoming + 2 * done, 0, 2);
-        __builtin_prefetch(upcoming + 2 * done + hn::Lanes(kStored), 0, 2);
-        hn::Vec<decltype(kStored)> even;
-        hn::Vec<decltype(kStored)> odd;
-        hn::LoadInterleaved2(kStored, static_cast<const T*>(a) + 2 * done, even, odd);
-        T halves[2][kPairStep];
-        hn::StoreU(even, kStored, halves[0]);
-        hn::StoreU(odd, kStored, halves[1]);
-        Lanes::store(Formula::apply(Lanes::load(halves[0]), Lanes::load(halves[1])), static_cast<T*>(dst) + done);
-    }
-}
 
 template <typename Lanes>
 std::uint64_t compare_word(const void* a, const void* b, unsigned orders) {
@@ -139,12 +117,13 @@ void shift(void* dst, const void* a, const void* b, std::size_t count, const voi
 template <typename To, typename From>
 struct ToWhole {
     Rounding mode;
+    explicit ToWhole(const void* given) : mode(*static_cast<const Rounding*>(given)) {}
     HWY_INLINE void operator()(typename To::Stored* to, const typename From::Stored* a,
                                const typename From::Stored* /*unused*/) const {
         To::store(formula::round_to_whole(From::load(a), mode), to);
     }
     static HWY_NOINLINE void run(void* dst, const void* a, std::size_t count, const void* ahead, Rounding mode) {
-        for_each_vector<To, From, 1>(dst, a, nullptr, count, ahead, ToWhole{mode});
+        for_each_vector<To, From, 1, ToWhole>(dst, a, &mode, count, ahead);
     }
     template <Rounding mode>
     static void loop(void* dst, const void* a, const void* /*unused*/, std::size_t count, const void* ahead) {
@@ -203,6 +182,8 @@ void add_real(Loops& loops, DType type) {
     set(loops, Function::AddPairs, type, pairs<formula::Add, Lanes>);
     set(loops, Function::MaxPairs, type, pairs<formula::Max, Lanes>);
     set(loops, Function::MinPairs, type, pairs<formula::Min, Lanes>);
+    set(loops, Function::AddInOrder, type, add_in_order<Lanes>);
+    loops.find_extremes[static_cast<std::size_t>(type)] = find_extremes<hwy::MakeUnsigned<typename Lanes::Stored>>;
     set(loops, Function::Div, type, Binary<formula::Div, Lanes>::loop);
     set(loops, Function::Exp, type, Unary<formula::Exp, Lanes>::loop);
     set(loops, Function::Ln, type, Unary<formula::Ln, Lanes>::loop);
@@ -244,58 +225,36 @@ Loop find_conversion(DType from, DType to, Rounding mode) {
     return nullptr;
 }
 
-void copy_streaming(void* dst, const void* src, const void* /*unused*/, std::size_t bytes, const void* /*ahead*/) {
-    constexpr std::size_t kLine = 64;
-    constexpr Tag<std::uint32_t> kTag;
-    auto* to = static_cast<std::uint8_t*>(dst);
-    const auto* from = static_cast<const std::uint8_t*>(src);
-    // Partial cache lines are slower streamed than stored.
-    const std::size_t head = HWY_MIN(bytes, -reinterpret_cast<std::uintptr_t>(to) % kLine);
-    const std::size_t end = head + (bytes - head) / kLine * kLine;
-    if (head != 0) std::memcpy(to, from, head);
-    for (std::size_t done = head; done < end; done += hn::Lanes(kTag) * sizeof(std::uint32_t)) {
-        hn::Stream(hn::LoadU(kTag, reinterpret_cast<const std::uint32_t*>(from + done)), kTag,
-                   reinterpret_cast<std::uint32_t*>(to + done));
-    }
-    if (end != bytes) std::memcpy(to + end, from + end, bytes - end);
-}
+constexpr std::size_t kLineBytes = 64;
 
-std::uint64_t sum_words(const void* data, std::size_t bytes) {
-    constexpr Tag<std::uint64_t> kTag;
-    const auto* from = static_cast<const std::uint8_t*>(data);
-    const std::size_t step = hn::Lanes(kTag) * sizeof(std::uint64_t);
-    auto pairs = hn::Zero(kTag);
-    auto upper = hn::Zero(kTag);
+template <bool kStreams>
+HWY_INLINE void copy_lines(std::uint8_t* to, const std::uint8_t* from, std::size_t bytes, const void* ahead) {
+    const auto* upcoming = ahead != nullptr ? static_cast<const std::uint8_t*>(ahead) : from;
     std::size_t done = 0;
+    for (; done + kLineBytes <= bytes; done += kLineBytes) {
+        __builtin_prefetch(upcoming + done, 0, 2);
 #pragma GCC unroll 4
-    for (; done + step <= bytes; done += step) {
-        const auto words = hn::LoadU(kTag, reinterpret_cast<const std::uint64_t*>(from + done));
-        pairs = hn::Add(pairs, words);
-        upper = hn::Add(upper, hn::ShiftRight<32>(words));
+        for (std::size_t at = 0; at < kLineBytes; at += hn::Lanes(kWord) * sizeof(std::uint32_t)) {
+            const Words words = hn::LoadU(kWord, reinterpret_cast<const std::uint32_t*>(from + done + at));
+            auto* place = reinterpret_cast<std::uint32_t*>(to + done + at);
+            kStreams ? hn::Stream(words, kWord, place) : hn::StoreU(words, kWord, place);
+        }
     }
-    std::uint64_t sum = hn::GetLane(hn::SumOfLanes(kTag, hn::Add(hn::Sub(pairs, hn::ShiftLeft<32>(upper)), upper)));
-    for (; done < bytes; ++done) sum += std::uint64_t{from[done]} << 8 * (done % 4);
-    return sum;
+    if (done == bytes) return;
+    __builtin_prefetch(upcoming + done, 0, 2);
+    std::memcpy(to + done, from + done, bytes - done);
 }
 
-WordSurvey survey_words(const void* words, std::size_t count, std::uint32_t base) {
-    const auto* from = static_cast<const std::uint32_t*>(words);
-    Words lowest = word(UINT32_MAX);
-    Words highest = word(0);
-    Words bits = word(0);
-    std::size_t done = 0;
-    for (; done + hn::Lanes(kWord) <= count; done += hn::Lanes(kWord)) {
-        const Words next = hn::Add(hn::LoadU(kWord, from + done), word(base));
-        lowest = hn::Min(lowest, next);
-        highest = hn::Max(highest, next);
-        bits = hn::Or(bits, next);
-    }
-    WordSurvey survey{hn::GetLane(hn::MinOfLanes(kWord, lowest)), hn::GetLane(hn::MaxOfLanes(kWord, highest))};
-    std::uint32_t lanes[kLargestVectorBytes / sizeof(std::uint32_t)] = {};
-    hn::StoreU(bits, kWord, lanes);
-    for (const std::uint32_t lane : lanes) survey.bits |= lane;
-    for (; done < count; ++done) survey.add(base + from[done]);
-    return survey;
+void copy(void* dst, const void* src, const void* /*unused*/, std::size_t bytes, const void* ahead) {
+    copy_lines<false>(static_cast<std::uint8_t*>(dst), static_cast<const std::uint8_t*>(src), bytes, ahead);
+}
+
+void copy_streaming(void* dst, const void* src, const void* /*unused*/, std::size_t bytes, const void* ahead) {
+    // Partial cache lines are slower streamed than stored.
+    const std::size_t head = HWY_MIN(bytes, -reinterpret_cast<std::uintptr_t>(dst) % kLineBytes);
+    if (head != 0) std::memcpy(dst, src, head);
+    copy_lines<true>(static_cast<std::uint8_t*>(dst) + head, static_cast<const std::uint8_t*>(src) + head, bytes - head,
+                     ahead);
 }
 
 void finish_streaming() { hwy::FlushStream(); }
@@ -304,6 +263,7 @@ void finish_streaming() { hwy::FlushStream(); }
 
 Loops make_loops() {
     Loops loops{.find_conversion = find_conversion,
+                .copy = copy,
                 .copy_streaming = copy_streaming,
                 .finish_streaming = finish_streaming,
                 .sum_words = sum_words,

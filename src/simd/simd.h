@@ -36,10 +36,13 @@ enum class Function : std::uint8_t {
     ShiftLeft,
     ShiftRight,
     RoundingShiftRight,
-    /// dst[i] = f(a[2i], a[2i + 1]), for a count that is rounded up to kPairStep.
+    /// dst[i] = f(a[2i], a[2i + 1]), for a count that is rounded up to kPairStep. The scalar operand is an unsigned
+    /// number of rounds: each further one does the same within dst, for half the count.
     AddPairs,
     MaxPairs,
     MinPairs,
+    /// dst[0] = a[0] + a[1] + ..., rounded after each term.
+    AddInOrder,
     Fill,
 };
 
@@ -74,13 +77,21 @@ struct WordSurvey {
     void add(std::uint32_t word) { add({word, word, word}); }
 };
 
+/// The bits of the extremes of some floats, among which -0 is below +0. They mean nothing if one is NaN.
+struct Extremes {
+    std::uint32_t largest;
+    std::uint32_t smallest;
+    bool has_nan;
+};
+
 struct Loops {
     /// Null where the function does not take the type.
     std::array<std::array<Loop, kDTypeCount>, kFunctionCount> elementwise;
     /// A vectorised conversion, or null if there is none for this case.
     Loop (*find_conversion)(DType from, DType to, Rounding mode);
-    /// Copies `count` bytes without filling the cache with the destination. Other threads see the bytes after
-    /// finish_streaming.
+    /// Copies `count` bytes, which lie apart from the destination.
+    Loop copy;
+    /// The same, without filling the cache with the destination. Other threads see the bytes after finish_streaming.
     Loop copy_streaming;
     void (*finish_streaming)();
     /// The sum of the little-endian 32-bit words, the last of them filled up with zeros.
@@ -89,6 +100,8 @@ struct Loops {
     WordSurvey (*survey_words)(const void* words, std::size_t count, std::uint32_t base);
     std::array<CompareWord, kDTypeCount> compare;
     std::array<SelectWord, kDTypeCount> select;
+    /// Of at least one element. `ahead` is as for a Loop.
+    std::array<Extremes (*)(const void* data, std::size_t count, const void* ahead), kDTypeCount> find_extremes;
 
     [[nodiscard]] Loop find(Function function, DType type) const {
         return elementwise[static_cast<std::size_t>(function)][static_cast<std::size_t>(type)];

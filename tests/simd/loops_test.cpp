@@ -158,7 +158,8 @@ TEST_P(OnEachTarget, ComparesSelectsAndPairsLaneByLane) {
     const std::uint64_t bits = loops.compare[index](a.data(), b, kBelow | kUnordered);
     loops.select[index](chosen.data(), a.data(), b, bits);
     std::vector<float> sums(kWordLanes);
-    loops.find(Function::AddPairs, DType::Float)(sums.data(), a.data(), nullptr, kWordLanes, nullptr);
+    const unsigned rounds = 1;
+    loops.find(Function::AddPairs, DType::Float)(sums.data(), a.data(), &rounds, kWordLanes, nullptr);
     for (std::size_t lane = 0; lane < kWordLanes; ++lane) {
         EXPECT_TRUE(same(chosen[lane], a[lane] >= b[lane] ? b[lane] : a[lane])) << lane;
         EXPECT_TRUE(same(sums[lane], a[2 * lane] + a[2 * lane + 1])) << lane;
