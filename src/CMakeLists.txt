@@ -12,12 +12,14 @@ add_custom_command(OUTPUT "${release_source}"
 batch_sources(hot_sources 9 device high_level matmul check formula timing)
 batch_sources(cold_sources 12 support chip profile opdef builder runtime project testing msopst fuse single_op graph)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    # The generic tuning clears each instruction's structures with `rep stos`, which takes longer than a short call.
-    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -mtune=skylake)
-endif()
 # Highway includes these again for each instruction set, so they cannot share a batch.
 file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    # The generic tuning clears each instruction's structures with `rep stos`, which takes longer than a short call.
+    # Many Xeons decode a jump anew each time if it crosses a 32-byte line, which costs short calls a tenth.
+    set_source_files_properties(${hot_sources} ${simd_sources} PROPERTIES COMPILE_OPTIONS
+        "-mtune=skylake;$<$<CXX_COMPILER_ID:GNU>:-Wa$<COMMA>-mbranches-within-32B-boundaries>")
+endif()
 
 # ThreadSanitizer cannot follow a function that starts on one stack and returns on another.
 set_source_files_properties(device/stacks/fiber.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

@@ -150,6 +150,8 @@ struct Queue {
     std::uint8_t head = 0;
     std::uint8_t length = 0;
     Buffer* buffers = nullptr;
+    /// The core's table of events. Null unless the kernel may take the steps of foothill/queue_abi.h itself.
+    std::uint8_t* taken_events = nullptr;
     Buffer* waiting[kMostBuffers];
 };
 

@@ -36,10 +36,10 @@ std::vector<std::string> code_arguments(const KernelRecipe& recipe) {
                split(compiler_is_gcc() ? "-w -fsanitize-coverage=trace-pc"
                                        : "-w -Xclang -fsanitize-coverage-type=3 -Xclang -fsanitize-coverage-trace-pc",
                      " "));
+        arguments.emplace_back("-DFOOTHILL_COUNTS_BRANCHES");
     } else if (compiler_is_gcc() && kHostIsX86) {
-        // The generic tuning clears each call's structure with `rep stos`, which takes longer than a short call.
-        arguments.emplace_back("-mtune=skylake");
-        arguments.emplace_back("-fno-plt");
+        // The tuning of src/CMakeLists.txt, which gives the reasons.
+        append(arguments, {"-mtune=skylake", "-Wa,-mbranches-within-32B-boundaries", "-fno-plt"});
     }
     return arguments;
 }

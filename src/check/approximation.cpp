@@ -4,9 +4,8 @@
 
 namespace foothill::check {
 
-void check_approximation(device::Block& block, const device::Instruction& instruction) {
+void report_approximation(device::Block& block, const device::Instruction& instruction) {
     using device::Opcode;
-    if (instruction.opcode != Opcode::Reciprocal && instruction.opcode != Opcode::Rsqrt) return;
     block.report(FindingKind::PrecisionLoss, Severity::Warning, instruction.site, [&] {
         return fmt::format("{} is exact here, but per the documentation about 2e-3 off on the device; {} is precise",
                            device::name_of(instruction.opcode),

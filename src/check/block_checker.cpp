@@ -10,11 +10,41 @@ using device::Pipe;
 using device::Region;
 using device::Space;
 
-void BlockChecker::observe_buffer(const device::BufferStep& step) {
-    if (step.opcode == Opcode::EnQue || step.opcode == Opcode::FreeTensor)
-        return hazards_.order.hand_over(step.pipe, step.event);
-    if (step.opcode == Opcode::AllocTensor) Values::allocate(*step.buffer);
-    hazards_.order.take_over(step.pipe, step.event);
+void BlockChecker::observe_buffer(Opcode opcode, Pipe pipe, device::Event event, device::Site /*site*/,
+                                  abi::Buffer& buffer) {
+    if (opcode == Opcode::EnQue || opcode == Opcode::FreeTensor) return hazards_.order.hand_over(pipe, event);
+    if (opcode == Opcode::AllocTensor) Values::allocate(buffer);
+    hazards_.order.take_over(pipe, event);
+}
+
+/// Whether no check but those for races would have anything to say or to follow.
+[[gnu::always_inline]] inline bool BlockChecker::is_unremarkable(const device::PlainCall& call) {
+    if (is_approximate(call.opcode) || (call.dst != nullptr && is_freed(*call.dst))) return false;
+#pragma GCC unroll 2
+    for (const abi::LocalRef* source : call.sources) {
+        if (source != nullptr && (is_freed(*source) || !values_.is_surely_defined(*source, call.bytes))) return false;
+    }
+    if (call.window == nullptr) return true;
+    const SharedArgument& argument = shared_.arguments[call.window->number];
+    if (call.pipe == Pipe::Mte3) return argument.is_writable() && !argument.storage->has_spoiled;
+    return !argument.is_writable() &&
+           global_values_.defined_around(argument).covers(device::range_at(call.global, call.bytes));
+}
+
+void BlockChecker::observe_plain(const device::PlainCall& call) {
+    non_finite_.settle();
+    traffic_.hear_flags();
+    if (!is_unremarkable(call) || !local_races_.observe_repeated(call)) return BlockObserver::observe_plain(call);
+    const device::Moment moment = hazards_.order.issue(call.pipe);
+    last_site_ = call.site;
+    if (call.dst != nullptr) values_.overwrite(*call.dst, call.bytes);
+    if (call.pipe == Pipe::Vector)
+        non_finite_.expect(call.opcode, call.site, call.type, device::range_at(call.dst->data, call.bytes));
+    if (call.pipe != Pipe::Mte3) return;
+    const Region dst = call.global_region();
+    traffic_.observe(
+        {.opcode = call.opcode, .pipe = call.pipe, .site = call.site, .writes = only(dst), .payload = call.payload},
+        dst, true, moment);
 }
 
 void BlockChecker::observe_control(const Instruction& instruction) {
@@ -29,9 +59,7 @@ void BlockChecker::observe_control(const Instruction& instruction) {
 [[gnu::always_inline]] inline void BlockChecker::observe_region(const Instruction& instruction, const Region& region,
                                                                 bool writes, device::Moment moment) {
     if (region.space == Space::Local) {
-        const abi::Buffer* buffer = region.tensor->buffer;
-        if (buffer != nullptr && buffer->generation != region.tensor->generation)
-            report_freed_tensor(block_, instruction, region);
+        if (is_freed(*region.tensor)) report_freed_tensor(block_, instruction, region);
         return;
     }
     SharedArgument* argument = region.space == Space::Global ? shared_.argument_of(region) : nullptr;
@@ -49,7 +77,7 @@ void BlockChecker::observe_control(const Instruction& instruction) {
 
 [[gnu::always_inline]] inline void BlockChecker::observe_vector(const Instruction& instruction) {
     const Opcode opcode = instruction.opcode;
-    if (opcode == Opcode::Reciprocal || opcode == Opcode::Rsqrt) check_approximation(block_, instruction);
+    if (is_approximate(opcode)) report_approximation(block_, instruction);
     // These pass a result through the scalar unit, for which the device's library waits.
     if ((opcode >= Opcode::ReduceSum && opcode <= Opcode::ReduceMin) || opcode == Opcode::GatherMask)
         hazards_.order.join(Pipe::Vector, Pipe::Scalar);
@@ -61,7 +89,8 @@ void BlockChecker::observe_control(const Instruction& instruction) {
                               dst.row_stride == source.row_stride && (dst.rows == 1 || dst.row_stride > 0);
         if (!in_place || instruction.links) check_overlap(block_, instruction, source);
     }
-    non_finite_.expect(instruction);
+    if (dst.space == Space::Local && !instruction.reads.empty())
+        non_finite_.expect(opcode, instruction.site, dst.type, dst.bounds());
 }
 
 void BlockChecker::note_dependence_on_data(const Instruction& instruction) {

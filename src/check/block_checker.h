@@ -13,11 +13,14 @@ public:
     BlockChecker(SharedState& shared, device::Block& block) : shared_(shared), block_(block) {}
 
     void observe(const device::Instruction& instruction) override;
-    void observe_buffer(const device::BufferStep& step) override;
+    void observe_buffer(device::Opcode opcode, device::Pipe pipe, device::Event event, device::Site site,
+                        abi::Buffer& buffer) override;
+    void observe_plain(const device::PlainCall& call) override;
     device::Leeway leeway(const device::Instruction& access) override;
     void finish(const device::Registers& registers) override;
 
 private:
+    bool is_unremarkable(const device::PlainCall& call);
     void observe_control(const device::Instruction& instruction);
     void observe_region(const device::Instruction& instruction, const device::Region& region, bool writes,
                         device::Moment moment);
@@ -27,7 +30,7 @@ private:
     SharedState& shared_;
     device::Block& block_;
     Hazards hazards_{block_};
-    LocalRaces local_races_{hazards_, block_.launch->takes_shortcuts};
+    LocalRaces local_races_{hazards_};
     GlobalTraffic traffic_{shared_, block_, hazards_};
     GlobalValues global_values_{shared_, traffic_};
     Values values_{block_, global_values_};

@@ -13,12 +13,18 @@ void check_argument_extent(device::Block& block, const device::Instruction& inst
 void check_dropped_work(device::Block& block, const device::Instruction& instruction);
 
 /// Instructions that are exact here and approximate on the device.
-void check_approximation(device::Block& block, const device::Instruction& instruction);
+inline bool is_approximate(device::Opcode opcode) {
+    return opcode == device::Opcode::Reciprocal || opcode == device::Opcode::Rsqrt;
+}
+void report_approximation(device::Block& block, const device::Instruction& instruction);
 
 /// For a source that overlaps the destination of a vector instruction.
 void check_overlap(device::Block& block, const device::Instruction& instruction, const device::Region& source);
 
-/// For a tensor of an earlier generation than its buffer.
+/// Whether it is of an earlier generation than its buffer.
+inline bool is_freed(const abi::LocalRef& tensor) {
+    return tensor.buffer != nullptr && tensor.buffer->generation != tensor.generation;
+}
 void report_freed_tensor(device::Block& block, const device::Instruction& instruction, const device::Region& region);
 
 /// For a write to an input or to the tiling data.

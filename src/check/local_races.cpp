@@ -6,8 +6,8 @@ using device::Instruction;
 using device::Pipe;
 using device::Region;
 
-LocalRaces::LocalRaces(Hazards& hazards, bool takes_shortcuts)
-    : hazards_(hazards), takes_shortcuts_(takes_shortcuts), segments_{{nullptr}, {reinterpret_cast<const std::uint8_t*>(UINTPTR_MAX)}} {}
+LocalRaces::LocalRaces(Hazards& hazards)
+    : hazards_(hazards), segments_{{nullptr}, {reinterpret_cast<const std::uint8_t*>(UINTPTR_MAX)}} {}
 
 [[gnu::always_inline]] inline std::size_t LocalRaces::find(const std::uint8_t* address) const {
     std::size_t low = 0;
@@ -73,29 +73,9 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
                         segments_.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
-/// The usual access has the very bytes of the last one there, and follows it. False if this one is not such.
-[[gnu::always_inline]] inline bool LocalRaces::access_again(const Region& region, const Use& use, bool writes) {
-    const Pipe pipe = use.moment.pipe;
-    const std::size_t hint = hint_for(region.base);
-    if (hint + 1 >= segments_.size()) return false;
-    Segment* const segment = &segments_[hint];
-    if (segment->begin != region.base ||
-        segment[1].begin != region.base + region.extent || !region.dense() ||
-        !hazards_.is_plainly_closed(segment->write, pipe))
-        return false;
-    if (!writes) {
-        segment->reads[pipe == Pipe::Vector ? 0 : 1] = use;
-        return true;
-    }
-    if (!hazards_.is_plainly_closed(segment->reads[0], pipe) || !hazards_.is_plainly_closed(segment->reads[1], pipe))
-        return false;
-    segment->write = use;
-    segment->reads = {};
-    return true;
-}
-
-[[gnu::noinline]] void LocalRaces::access(const Instruction& instruction, const Region& region, const Use& use,
-                                          bool writes) {
+[[gnu::always_inline]] inline void LocalRaces::access(const Instruction& instruction, const Region& region,
+                                                      const Use& use, bool writes) {
+    if (region.space != device::Space::Local) return;
     const bool by_bounds = instruction.pipe <= Pipe::Vector && hazards_.auto_sync();
     if (by_bounds || region.dense()) return access_range(instruction, region, region.bounds(), use, writes);
     region.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {
@@ -105,15 +85,41 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
 
 void LocalRaces::observe(const Instruction& instruction, device::Moment moment) {
     const Use use{moment, instruction.site};
-    const bool may_repeat = takes_shortcuts_ && moment.pipe != Pipe::Scalar;
-    for (const Region& region : instruction.reads) {
-        if (region.space == device::Space::Local && !(may_repeat && access_again(region, use, false)))
-            access(instruction, region, use, false);
+    for (const Region& region : instruction.reads) access(instruction, region, use, false);
+    for (const Region& region : instruction.writes) access(instruction, region, use, true);
+}
+
+/// Null unless one segment is known to have just these bytes.
+[[gnu::always_inline]] inline LocalRaces::Segment* LocalRaces::segment_of(const abi::LocalRef& tensor,
+                                                                          std::uint64_t bytes) {
+    const std::size_t hint = hint_for(tensor.data);
+    if (hint + 1 >= segments_.size()) return nullptr;
+    Segment* const segment = &segments_[hint];
+    return segment->begin == tensor.data && segment[1].begin == tensor.data + bytes ? segment : nullptr;
+}
+
+bool LocalRaces::observe_repeated(const device::PlainCall& call) {
+    const Pipe pipe = call.pipe;
+    const auto is_over = [&](const Use& earlier) { return hazards_.is_plainly_closed(earlier, pipe); };
+    std::array<Segment*, 2> read{};
+#pragma GCC unroll 2
+    for (std::size_t index = 0; index < read.size(); ++index) {
+        if (call.sources[index] == nullptr) continue;
+        read[index] = segment_of(*call.sources[index], call.bytes);
+        if (read[index] == nullptr || !is_over(read[index]->write)) return false;
     }
-    for (const Region& region : instruction.writes) {
-        if (region.space == device::Space::Local && !(may_repeat && access_again(region, use, true)))
-            access(instruction, region, use, true);
+    Segment* written = nullptr;
+    if (call.dst != nullptr) {
+        written = segment_of(*call.dst, call.bytes);
+        if (written == nullptr || !is_over(written->write) || !is_over(written->reads[0]) ||
+            !is_over(written->reads[1]))
+            return false;
     }
+    const Use use{hazards_.order.next(pipe), call.site};
+    if (read[0] != nullptr) read[0]->reads[pipe == Pipe::Vector ? 0 : 1] = use;
+    if (read[1] != nullptr) read[1]->reads[0] = use;
+    if (written != nullptr) *written = {written->begin, use};
+    return true;
 }
 
 Interval LocalRaces::settled_around(const std::uint8_t* address, Interval limits, bool writes) const {

@@ -3,15 +3,19 @@
 #include <vector>
 
 #include "check/hazards.h"
+#include "device/observer.h"
 
 namespace foothill::check {
 
 /// Races between the pipes of a core, over UB. It goes by address, so aliases of a buffer count.
 class LocalRaces {
 public:
-    LocalRaces(Hazards& hazards, bool takes_shortcuts);
+    explicit LocalRaces(Hazards& hazards);
 
     void observe(const device::Instruction& instruction, device::Moment moment);
+    /// The usual call, which is yet to be issued, has the very bytes of earlier ones and follows them. For any other
+    /// this does nothing, and returns false.
+    bool observe_repeated(const device::PlainCall& call);
 
     /// The bytes around an address, within `limits`, that the scalar unit can access with no further wait.
     [[nodiscard]] Interval settled_around(const std::uint8_t* address, Interval limits, bool writes) const;
@@ -28,7 +32,7 @@ private:
     [[nodiscard]] std::size_t find(const std::uint8_t* address) const;
     std::size_t split_at(const std::uint8_t* address);
     std::uint32_t& hint_for(const std::uint8_t* address);
-    bool access_again(const device::Region& region, const Use& use, bool writes);
+    Segment* segment_of(const abi::LocalRef& tensor, std::uint64_t bytes);
     void access(const device::Instruction& instruction, const device::Region& region, const Use& use, bool writes);
     void access_range(const device::Instruction& instruction, const device::Region& region, Interval range,
                       const Use& use, bool writes);
@@ -36,7 +40,6 @@ private:
                  Interval shared, Hazard hazard);
 
     Hazards& hazards_;
-    bool takes_shortcuts_;
     /// In order, from the null address to one that only ends the last.
     std::vector<Segment> segments_;
     /// The segment that last began at an address, by a hash of that.

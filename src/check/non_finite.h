@@ -10,14 +10,13 @@ class NonFinite {
 public:
     NonFinite(device::Block& block, const Values& values);
 
-    /// For a vector instruction that is about to run.
-    void expect(const device::Instruction& instruction) {
-        if (noted_ || instruction.writes.empty() || instruction.reads.empty()) return;
-        const device::Region& dst = instruction.writes[0];
-        result_ = dst.space == device::Space::Local ? dst.bounds() : Interval{};
-        type_ = dst.type;
-        opcode_ = instruction.opcode;
-        site_ = instruction.site;
+    /// For a vector instruction with a source, which is about to run.
+    void expect(device::Opcode opcode, device::Site site, DType type, Interval result) {
+        if (noted_) return;
+        result_ = result;
+        type_ = type;
+        opcode_ = opcode;
+        site_ = site;
     }
 
     /// Looks at its result, before the next instruction runs.

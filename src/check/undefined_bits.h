@@ -32,9 +32,7 @@ public:
     /// Everything starts undefined, with origin 0.
     UndefinedBits() : stretches_{{{0, UINT64_MAX}, 0}} {}
 
-    [[nodiscard]] bool any_within(Bits range) const {
-        return !is_known_defined(range) && search(range);
-    }
+    [[nodiscard]] bool any_within(Bits range) const { return !is_known_defined(range) && search(range); }
 
     /// Calls visit(stretch) for each, cut to the range.
     template <typename Visit>

@@ -93,16 +93,9 @@ void Values::mark_stale(abi::Buffer& buffer) {
         if (region.space == Space::Global) global_.overwrite(region);
         return;
     }
-    const bool dense = region.dense() && !region.only_bounds;
-    // The usual write fills its buffer from the start, and no stale stretch need ever be listed.
-    if (abi::Buffer* buffer = region.tensor->buffer; buffer != nullptr && buffer->fresh_bytes < buffer->bytes) {
-        if (dense && region.base <= buffer->data + buffer->fresh_bytes) {
-            buffer->fresh_bytes = std::clamp<std::uint64_t>(reach_of(region), buffer->fresh_bytes, buffer->bytes);
-        } else {
-            mark_stale(*buffer);
-        }
-    }
-    if (dense) return undefined_.define(Bits::of(region.bounds()));
+    abi::Buffer* buffer = region.tensor->buffer;
+    if (region.dense() && !region.only_bounds) return define(buffer, region.bounds());
+    if (buffer != nullptr && buffer->fresh_bytes < buffer->bytes) mark_stale(*buffer);
     if (region.only_bounds || is_defined(region.bounds())) return;
     region.for_each_range(
         [&](const std::uint8_t* begin, std::uint64_t bytes) { undefined_.define(Bits::of(begin, bytes)); });

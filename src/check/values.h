@@ -14,6 +14,18 @@ public:
 
     void observe(const device::Instruction& instruction);
 
+    /// A quick test of a tensor's first bytes, which may say no of defined ones.
+    [[nodiscard]] bool is_surely_defined(const abi::LocalRef& tensor, std::uint64_t bytes) const {
+        const abi::Buffer* buffer = tensor.buffer;
+        return (buffer == nullptr || tensor.data + bytes <= buffer->data + buffer->fresh_bytes) &&
+               is_defined(device::range_at(tensor.data, bytes));
+    }
+    /// Those bytes get defined values.
+    void overwrite(const abi::LocalRef& tensor, std::uint64_t bytes) {
+        cancellation_.overwrite(device::range_at(tensor.data, bytes));
+        define(tensor.buffer, device::range_at(tensor.data, bytes));
+    }
+
     /// The buffer's contents become stale.
     static void allocate(abi::Buffer& buffer) {
         if (buffer.generation > 0) buffer.fresh_bytes = 0;
@@ -28,6 +40,18 @@ private:
     bool may_be_undefined(const device::Region& region);
     void mark_stale(abi::Buffer& buffer);
     void define(const device::Region& region);
+    void define(abi::Buffer* buffer, Interval range) {
+        // The usual write fills its buffer from the start, and no stale stretch need ever be listed.
+        if (buffer != nullptr && buffer->fresh_bytes < buffer->bytes) {
+            if (range.begin <= buffer->data + buffer->fresh_bytes) {
+                buffer->fresh_bytes =
+                    std::clamp<std::uint64_t>(range.end - buffer->data, buffer->fresh_bytes, buffer->bytes);
+            } else {
+                mark_stale(*buffer);
+            }
+        }
+        undefined_.define(Bits::of(range));
+    }
 
     void follow(const device::Instruction& instruction);
     void find_sources(const device::Instruction& instruction, const device::Region& region);

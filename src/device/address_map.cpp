@@ -18,16 +18,15 @@ AddressMap::AddressMap(const Launch& launch)
         };
         const Allocation allocation = GlobalMemory::instance().find(argument.begin).value_or(Allocation{});
         const bool is_input = argument.role == Argument::Role::Input;
-        windows_.push_back(
-            {.argument = &argument,
-             .allocation = allocation,
-             .extent = argument.extent(),
-             .is_allocated = allocation.holds(argument.begin, argument.bytes),
-             .is_input = is_input,
-             .is_large_output = argument.role == Argument::Role::Output && argument.bytes >= kLargeBytes,
-             .readable_in_place =
-                 is_input && !launch.has_scalar_access && std::ranges::none_of(launch.arguments, shares_bytes),
-             .number = static_cast<unsigned>(windows_.size())});
+        windows_.push_back({.argument = &argument,
+                            .allocation = allocation,
+                            .extent = argument.extent(),
+                            .is_allocated = allocation.holds(argument.begin, argument.bytes),
+                            .is_input = is_input,
+                            .is_large_output = argument.role == Argument::Role::Output && argument.bytes >= kLargeBytes,
+                            .readable_in_place = is_input && !launch.has_scalar_access &&
+                                                 std::ranges::none_of(launch.arguments, shares_bytes),
+                            .number = static_cast<unsigned>(windows_.size())});
     }
 }
 

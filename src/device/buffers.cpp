@@ -122,7 +122,7 @@ abi::Buffer* allocate(Core& core, abi::Allocator& allocator, abi::Position posit
                    .fresh_bytes = static_cast<std::uint32_t>(bytes),
                    .gate = gate_for(core, allocator.buffer_count + (buffer - first))};
         next += buffer->bytes;
-        if (core.observed()) core.show(BufferStep{Opcode::InitBuffer, Pipe::Scalar, {}, core.site(), buffer});
+        if (core.observed()) core.show(Opcode::InitBuffer, Pipe::Scalar, {}, *buffer);
     }
     allocator.buffer_count += count;
     core.memories.use(memory, total);
@@ -145,6 +145,8 @@ void empty(Core& core, abi::Allocator& allocator) {
 void fill_queue(Core& core, abi::Allocator& allocator, abi::Queue& queue, std::uint8_t count, std::uint32_t bytes) {
     queue.buffers = allocate(core, allocator, queue.position, abi::BufferState::Free, count, bytes);
     queue.buffer_count = count;
+    const bool is_inline = count > 0 && !core.observed() && core.block.launch->takes_shortcuts;
+    queue.taken_events = is_inline ? core.registers.events.all_taken() : nullptr;
     queue.next_buffer = queue.head = queue.length = 0;
 }
 

@@ -67,20 +67,6 @@ bool is_skipped(const Core& core, const Window* window) {
            (window == nullptr || window->argument == nullptr || window->argument->bytes > kLargestInDryRun);
 }
 
-[[gnu::noinline]] void show_plain(Core& core, const abi::CopyCall& call, const Window& window) {
-    const bool inwards = call.src.global != nullptr;
-    const abi::LocalRef* tensor = (inwards ? call.dst : call.src).local;
-    PlainStep& step = core.plain_steps.of_copy;
-    Region& local = step.row(0, Space::Local, call.type, tensor->data, call.burst_bytes);
-    Region& global =
-        step.row(1, Space::Global, call.type, (inwards ? call.src : call.dst).global->data, call.burst_bytes);
-    local.tensor = tensor;
-    global.window = &window;
-    step.instruction.payload = inwards ? nullptr : core.deferred.find(local.base, local.extent);
-    core.show(step.as(call.opcode, inwards ? Pipe::Mte2 : Pipe::Mte3, core.site(), inwards ? local : global,
-                      only(inwards ? global : local)));
-}
-
 void execute(Core& core, const Instruction& instruction, const abi::CopyCall& call) {
     const Region& dst = instruction.writes[0];
     const Region& src = instruction.reads[0];
@@ -133,18 +119,20 @@ Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
     if (call.bursts != 1 || call.burst_bytes == 0 || !plainly_holds(local, call.burst_bytes) || !core.may_skip_issue())
         return nullptr;
     const Window* window = core.addresses().window_around(global.origin);
-    const bool inside = window != nullptr && window->is_allocated && global.data >= window->extent.begin &&
-                        global.data < window->extent.end &&
-                        call.burst_bytes <= static_cast<std::uint64_t>(window->extent.end - global.data);
+    const bool inside = window != nullptr && window->is_allocated && global.data < window->extent.end &&
+                        window->extent.covers(range_at(global.data, call.burst_bytes));
     return inside ? window : nullptr;
 }
 
 [[gnu::noinline]] void load_slowly(Core& core, const abi::CopyCall& call, const Window& window) {
     std::uint8_t* const local = call.dst.local->data;
-    const std::uint8_t* const global = call.src.global->data;
+    std::uint8_t* const global = call.src.global->data;
     const std::uint64_t bytes = call.burst_bytes;
     if (!window.is_input) core.note_poll(global);
-    if (core.observed()) show_plain(core, call, window);
+    if (core.observed()) {
+        core.show(
+            {call.opcode, Pipe::Mte2, call.type, core.site(), bytes, call.dst.local, {}, 0, nullptr, global, &window});
+    }
     if (is_skipped(core, &window)) return;
     core.prefetcher.start_tile();
     const void* ahead = core.prefetcher.follow(window.number, global, bytes);
@@ -157,7 +145,19 @@ Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
     std::uint8_t* const global = call.dst.global->data;
     const std::uint8_t* const local = call.src.local->data;
     const std::uint64_t bytes = call.burst_bytes;
-    if (core.observed()) show_plain(core, call, window);
+    if (core.observed()) {
+        core.show({call.opcode,
+                   Pipe::Mte3,
+                   call.type,
+                   core.site(),
+                   bytes,
+                   nullptr,
+                   {call.src.local},
+                   0,
+                   core.deferred.find(local, bytes),
+                   global,
+                   &window});
+    }
     if (is_skipped(core, &window)) return;
     if (streams(core, window, bytes)) return core.deferred.store(core.loops.copy_streaming, global, local, bytes);
     const void* ahead = core.prefetcher.follow(window.number, global, bytes);
@@ -166,11 +166,11 @@ Pipe pipe_between(Core& core, Opcode opcode, Memory from, Memory to) {
 }
 
 /// Whether nothing but the copy itself is to be done, which takes less time than to ask for more.
-bool is_bare(const Core& core, std::uint64_t bytes) {
-    return bytes <= Prefetcher::kLongestShortCopy && !core.observed() && !core.is_dry() && core.deferred.is_idle();
+[[gnu::always_inline]] inline bool is_bare(const Core& core, std::uint64_t bytes) {
+    return bytes <= Prefetcher::kLongestShortCopy && core.is_unhindered();
 }
 
-[[gnu::always_inline]] inline void load(Core& core, const abi::CopyCall& call) {
+[[gnu::noinline]] void load(Core& core, const abi::CopyCall& call) {
     const std::uint64_t bytes = call.burst_bytes;
     const Window* window = plain_window(core, call, *call.dst.local, *call.src.global);
     if (window == nullptr || (bytes % kBlockBytes | call.padding.left_bytes | call.padding.right_bytes) != 0)
@@ -181,7 +181,7 @@ bool is_bare(const Core& core, std::uint64_t bytes) {
     core.loops.copy(local, global, nullptr, bytes, core.prefetcher.follow(window->number, global, bytes));
 }
 
-[[gnu::always_inline]] inline void store(Core& core, const abi::CopyCall& call) {
+[[gnu::noinline]] void store(Core& core, const abi::CopyCall& call) {
     const std::uint64_t bytes = call.burst_bytes;
     const Window* window = plain_window(core, call, *call.src.local, *call.dst.global);
     // A write to an input may change what a deferred load is to bring.
@@ -280,8 +280,7 @@ Region burst_region(Core& core, const abi::CopyOperand& operand, DType type, std
 void foothill::abi::copy(const CopyCall& call) {
     device::Core& core = device::Core::enter(FOOTHILL_CALLER);
     if (call.src.global != nullptr) return device::load(core, call);
-    if (call.dst.global != nullptr) return device::store(core, call);
-    device::run_copy(core, call);
+    call.dst.global != nullptr ? device::store(core, call) : device::run_copy(core, call);
 }
 
 void foothill::abi::set_pad_value(std::uint64_t bits) { device::Core::running().registers.pad_value = bits; }

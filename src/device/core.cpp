@@ -39,6 +39,7 @@ void Core::start(const Launch& launch, const AddressMap& addresses, Signals& sig
     takes_shortcuts_ = launch.takes_shortcuts && !is_cube_;
     is_observed_ = !launch.observers.empty();
     is_dry_ = launch.dry;
+    runs_unwatched_ = takes_shortcuts_ && !is_observed_ && !is_dry_;
     site_ = nullptr;
     tick_pending_ = 0;
     cancelled_ = false;

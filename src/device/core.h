@@ -16,12 +16,12 @@
 #include "device/deferred_work.h"
 #include "device/local_memory.h"
 #include "device/observer.h"
-#include "device/plain_step.h"
 #include "device/prefetcher.h"
 #include "device/scalar_gates.h"
 #include "device/signals.h"
 #include "device/stacks/fiber.h"
 #include "device/traps.h"
+#include "foothill/queue_abi.h"
 #include "foothill/vector_abi.h"
 #include "simd/simd.h"
 
@@ -30,13 +30,12 @@ namespace foothill::device {
 /// The event ids of each route.
 class Events {
 public:
-    static constexpr std::uint8_t kAllTaken = 0xFF;
-
     /// Ids that the chip lacks count as taken.
-    void release_all(unsigned ids) { taken_.fill(static_cast<std::uint8_t>(kAllTaken << ids)); }
+    void release_all(unsigned ids) { taken_.fill(static_cast<std::uint8_t>(abi::kAllEventsTaken << ids)); }
 
     /// Ids held by AllocEventID or by a queue's buffer, as bits.
     std::uint8_t& taken(abi::Route route) { return taken_[static_cast<unsigned>(route)]; }
+    std::uint8_t* all_taken() { return taken_.data(); }
     /// The SetFlag calls not yet waited for.
     std::uint8_t& raised(abi::Route route, unsigned id) { return raised_[static_cast<unsigned>(route)][id]; }
 
@@ -114,6 +113,8 @@ public:
     }
     /// Whether a call that is plainly within bounds may go without `issue`. It is still shown to any observers.
     [[nodiscard]] bool may_skip_issue() const { return tick_pending_ == 0 && takes_shortcuts_; }
+    /// Whether such a call has nothing but its own work to do, and may do it now.
+    [[nodiscard]] bool is_unhindered() const { return tick_pending_ == 0 && runs_unwatched_ && deferred.is_idle(); }
     /// Whether such calls may even be put off, as the kernel cannot see UB by itself.
     [[nodiscard]] bool defers_work() const { return defers_work_; }
     /// Checks and shows one element's access, and opens the gate, if there is one, as far as the observers allow.
@@ -123,9 +124,13 @@ public:
         notify(instruction);
     }
 
-    void show(const BufferStep& step) {
+    void show(const PlainCall& call) {
         if (gates.any_open()) close_gates();
-        for (const auto& observer : observers_) observer->observe_buffer(step);
+        for (const auto& observer : observers_) observer->observe_plain(call);
+    }
+    void show(Opcode opcode, Pipe pipe, Event event, abi::Buffer& buffer) {
+        if (gates.any_open()) close_gates();
+        for (const auto& observer : observers_) observer->observe_buffer(opcode, pipe, event, site_, buffer);
     }
 
     /// Shows the observers the scalar accesses that they have not seen yet.
@@ -198,10 +203,6 @@ public:
     std::map<std::uint64_t, Rounds> rounds;
     std::deque<std::string> shapes;
     ScalarGates gates;
-    struct {
-        PlainStep of_vector;
-        PlainStep of_copy;
-    } plain_steps;
     /// The loops that Cast has found in this block, by a hash of its types and mode.
     struct KnownCast {
         std::uint32_t key = 0;
@@ -259,6 +260,7 @@ private:
     volatile std::sig_atomic_t tick_pending_ = 0;
     bool scalar_access_is_observed_ = false;
     bool takes_shortcuts_ = false;
+    bool runs_unwatched_ = false;
     bool defers_work_ = false;
     bool is_observed_ = false;
     bool is_dry_ = false;

@@ -9,6 +9,8 @@
 namespace foothill::device {
 namespace {
 
+// Shorter calls stay in the first-level cache as they are, and gain less than it costs to put them off.
+constexpr std::uint64_t kLongestImmediate = 4096;
 constexpr std::uint64_t kStripBytes = 1024;
 
 }  // namespace
@@ -25,11 +27,20 @@ void DeferredWork::load(std::uint8_t* local, const std::uint8_t* global, std::ui
     loads_[load_count_++] = {local, global, bytes};
 }
 
-void DeferredWork::compute_among_others(const Step& step, std::uint64_t bytes, bool waits) {
+/// `first` and `second` are its sources as located.
+[[gnu::always_inline]] inline void DeferredWork::run(const Step& step, const std::uint8_t* first,
+                                                     const std::uint8_t* second, std::uint64_t done,
+                                                     std::uint64_t bytes) {
+    step.loop(step.dst + done, first != nullptr ? first + done : nullptr,
+              second != nullptr ? static_cast<const void*>(second + done) : &step.scalar, bytes >> step.shift,
+              prefetcher_.take(bytes, step.is_slow));
+}
+
+void DeferredWork::compute(const Step& step, std::uint64_t bytes, bool may_wait) {
     const std::uint8_t* first = step.first != nullptr ? locate(step.first, bytes) : nullptr;
     const std::uint8_t* second = step.second != nullptr ? locate(step.second, bytes) : nullptr;
     prepare_write(step.dst, bytes);
-    if (waits) return append(step, bytes, step.dst, first, second);
+    if (may_wait && bytes > kLongestImmediate) return append(step, bytes, step.dst, first, second);
     if (step_count_ > 0) run_steps();
     run(step, first, second, 0, bytes);
 }
@@ -86,7 +97,8 @@ void DeferredWork::make_load(std::size_t index) {
 bool DeferredWork::touch(const std::uint8_t* local) {
     if (local == nullptr) return true;
     for (std::size_t index = 0; index < touched_count_; ++index) {
-        if (range_at(touched_[index], step_bytes_).overlaps(range_at(local, step_bytes_))) return touched_[index] == local;
+        if (range_at(touched_[index], step_bytes_).overlaps(range_at(local, step_bytes_)))
+            return touched_[index] == local;
     }
     touched_[touched_count_++] = local;
     return true;

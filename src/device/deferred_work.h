@@ -34,11 +34,7 @@ public:
     /// The global bytes must not change until finish().
     void load(std::uint8_t* local, const std::uint8_t* global, std::uint64_t bytes);
     /// Is done on return unless it may wait.
-    void compute(const Step& step, std::uint64_t bytes, bool may_wait) {
-        const bool waits = may_wait && bytes > kLongestImmediate;
-        if (waits || !is_idle()) return compute_among_others(step, bytes, waits);
-        run(step, step.first, step.second, 0, bytes);
-    }
+    void compute(const Step& step, std::uint64_t bytes, bool may_wait);
     /// Is done on return. `copy` counts bytes.
     void store(simd::Loop copy, std::uint8_t* global, const std::uint8_t* local, std::uint64_t bytes);
 
@@ -64,14 +60,8 @@ private:
         std::uint64_t bytes;
     };
 
-    /// `first` and `second` are its sources as located.
     void run(const Step& step, const std::uint8_t* first, const std::uint8_t* second, std::uint64_t done,
-             std::uint64_t bytes) {
-        step.loop(step.dst + done, first != nullptr ? first + done : nullptr,
-                  second != nullptr ? static_cast<const void*>(second + done) : &step.scalar, bytes >> step.shift,
-                  prefetcher_.take(bytes, step.is_slow));
-    }
-    void compute_among_others(const Step& step, std::uint64_t bytes, bool waits);
+             std::uint64_t bytes);
     const std::uint8_t* find_among_others(const std::uint8_t* local, std::uint64_t bytes);
     void give_up_among_others(const std::uint8_t* local, std::uint64_t bytes);
     const std::uint8_t* locate(const std::uint8_t* local, std::uint64_t bytes);
@@ -84,8 +74,6 @@ private:
     void finish_all();
 
     static constexpr std::size_t kMostSteps = 16;
-    /// Shorter calls stay in the first-level cache as they are, and gain less than it costs to put them off.
-    static constexpr std::uint64_t kLongestImmediate = 4096;
 
     Prefetcher& prefetcher_;
     std::array<Load, 8> loads_{};

@@ -51,7 +51,7 @@ void pipe_barrier(Pipe pipe) { show(Core::enter(FOOTHILL_CALLER), Opcode::PipeBa
 
 std::int8_t find_event_id(Route route, bool reserve) {
     Core& core = Core::enter(FOOTHILL_CALLER);
-    if (core.registers.events.taken(route) == device::Events::kAllTaken) core.fail_for_want_of_events(route);
+    if (core.registers.events.taken(route) == kAllEventsTaken) core.fail_for_want_of_events(route);
     const auto id = static_cast<std::int8_t>(std::countr_one(core.registers.events.taken(route)));
     if (reserve) core.registers.events.taken(route) |= 1U << id;
     return id;

@@ -20,13 +20,28 @@ struct Leeway {
     bool lasting = false;
 };
 
-/// A step in a buffer's life: InitBuffer, or a call of its queue.
-struct BufferStep {
+/// The common vector call or copy. Each operand is one aligned row of `bytes` within bounds, and a source is the
+/// destination or lies apart from it. A copy's global operand lies within an argument.
+struct PlainCall {
     Opcode opcode;
     Pipe pipe;
-    Event event;
+    DType type;
     Site site;
-    abi::Buffer* buffer;
+    std::uint64_t bytes;
+    /// The operands in UB, or null.
+    const abi::LocalRef* dst = nullptr;
+    std::array<const abi::LocalRef*, 2> sources{};
+    /// As in an Instruction.
+    std::uint64_t scalar = 0;
+    const std::uint8_t* payload = nullptr;
+    std::uint8_t* global = nullptr;
+    const Window* window = nullptr;
+
+    [[nodiscard]] Region global_region() const {
+        Region region = contiguous(Space::Global, type, global, bytes);
+        region.window = window;
+        return region;
+    }
 };
 
 /// Follows one block. It is called by one thread at a time, in program order.
@@ -37,12 +52,11 @@ public:
     /// The instruction, and the tensors and windows that it points to, last only for the call.
     virtual void observe(const Instruction& instruction) = 0;
 
-    /// Observes the step as an instruction. There are many of these, so an observer may have a quicker way.
-    virtual void observe_buffer(const BufferStep& step) {
-        const abi::LocalRef tensor = tensor_over(*step.buffer);
-        const Region region = local_bytes(tensor, DType::UInt8, tensor.bytes);
-        observe({.opcode = step.opcode, .pipe = step.pipe, .event = step.event, .site = step.site, .writes = only(region)});
-    }
+    // Most instructions are of these two kinds. They reach observe(), unless the observer has a quicker way.
+
+    /// InitBuffer, or a call of the buffer's queue.
+    virtual void observe_buffer(Opcode opcode, Pipe pipe, Event event, Site site, abi::Buffer& buffer);
+    virtual void observe_plain(const PlainCall& call);
 
     /// Asked after it has observed a single element's access.
     virtual Leeway leeway(const Instruction& /*access*/) { return {}; }

@@ -20,6 +20,7 @@ struct Moment {
 /// separates them. The scalar unit issues all of them, so whatever it has waited for comes before all that follow.
 class PipeOrder {
 public:
+    [[nodiscard]] Moment next(Pipe pipe) const { return {pipe, issued_[index_of(pipe)] + 1}; }
     Moment issue(Pipe pipe) { return {pipe, ++issued_[index_of(pipe)]}; }
 
     /// Whether the moment is over before the pipe's next instruction starts.
@@ -45,7 +46,8 @@ private:
     struct alignas(2 * sizeof(Tick)) Clock : std::array<Tick, kPipes> {};
 
     /// Pipe::All has no clock, so the highest pipe takes its number.
-    static std::size_t index_of(Pipe pipe) { return static_cast<std::size_t>(pipe == Pipe::Fix ? Pipe::All : pipe); }
+    static constexpr std::array<std::uint8_t, 11> kIndices{0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 6};
+    static std::size_t index_of(Pipe pipe) { return kIndices[static_cast<std::size_t>(pipe)]; }
 
     static void merge(Clock& known, const Clock& other) {
         using Two [[gnu::vector_size(2 * sizeof(Tick))]] = Tick;

@@ -16,11 +16,13 @@ public:
 
     /// Notes a copy's bytes in global memory; those of one stream are taken to follow a constant stride. For a short
     /// copy it returns what that should prefetch, and otherwise null.
-    const std::uint8_t* follow(unsigned stream, const std::uint8_t* address, std::uint64_t bytes) {
+    [[gnu::always_inline]] const std::uint8_t* follow(unsigned stream, const std::uint8_t* address,
+                                                      std::uint64_t bytes) {
         const auto start = reinterpret_cast<std::uintptr_t>(address);
         const std::uintptr_t step = start - std::exchange(last_starts_[stream % last_starts_.size()], start);
         const std::uintptr_t stride = step < kLongestStride ? step : bytes;
-        if (bytes <= kLongestShortCopy) return reinterpret_cast<const std::uint8_t*>(start + std::max(stride, kDistance));
+        if (bytes <= kLongestShortCopy)
+            return reinterpret_cast<const std::uint8_t*>(start + std::max(stride, kDistance));
         if (tail_ - head_ == pending_.size()) pending_bytes_ -= pending_[head_++ % pending_.size()].bytes;
         pending_[tail_++ % pending_.size()] = {start + stride, bytes};
         pending_bytes_ += bytes;
@@ -31,11 +33,12 @@ public:
     void start_tile() {
         if (slow_bytes_ != 0) reserved_bytes_ = std::exchange(slow_bytes_, 0);
     }
+    [[nodiscard]] bool has_pending() const { return pending_bytes_ > 0; }
     [[nodiscard]] bool has_seen_slow_work() const { return has_seen_slow_work_; }
 
     /// The start of the next `bytes` that are worth prefetching, or null. A slow loop hides the wait for memory, so
     /// quick loops take only what the slow ones will not.
-    const void* take(std::uint64_t bytes, bool is_slow = false) {
+    [[gnu::always_inline]] const void* take(std::uint64_t bytes, bool is_slow = false) {
         if (is_slow) {
             has_seen_slow_work_ = true;
             slow_bytes_ += bytes;

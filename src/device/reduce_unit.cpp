@@ -62,7 +62,9 @@ public:
         }
     }
 
-    void add_in_order() { core_.loops.find(Function::AddInOrder, source_.type)(data_, data_, nullptr, count_, nullptr); }
+    void add_in_order() {
+        core_.loops.find(Function::AddInOrder, source_.type)(data_, data_, nullptr, count_, nullptr);
+    }
 
     [[nodiscard]] std::uint32_t bits(std::uint64_t index) const { return bits_at(data_ + index * size_); }
     [[nodiscard]] bool sums() const { return function_ == Function::AddPairs; }

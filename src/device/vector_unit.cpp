@@ -11,7 +11,7 @@ namespace {
 
 using abi::MaskForm;
 
-simd::Function function_of(Opcode opcode) {
+constexpr simd::Function function_of(Opcode opcode) {
     using simd::Function;
     switch (opcode) {
         case Opcode::Add: return Function::Add;
@@ -41,23 +41,9 @@ simd::Function function_of(Opcode opcode) {
     }
 }
 
-bool is_slow(Opcode opcode) {
+constexpr bool is_slow(Opcode opcode) {
     return opcode == Opcode::Exp || opcode == Opcode::Ln || opcode == Opcode::Div || opcode == Opcode::Sqrt ||
            opcode == Opcode::Rsqrt || opcode == Opcode::Reciprocal;
-}
-
-[[gnu::noinline]] void show_plain(Core& core, const abi::VectorCall& call, std::uint64_t bytes) {
-    // Observers look at what these two read.
-    if (call.opcode == Opcode::And || call.opcode == Opcode::Or) core.deferred.finish();
-    PlainStep& step = core.plain_steps.of_vector;
-    std::size_t index = 0;
-    for (const abi::LocalRef* tensor : {call.dst.tensor, call.src0.tensor, call.src1.tensor}) {
-        const bool given = tensor != nullptr;
-        step.row(index++, Space::Local, call.dst.type, given ? tensor->data : nullptr, given ? bytes : 0).tensor =
-            tensor;
-    }
-    step.instruction.scalar = call.scalar;
-    core.show(step.as(call.opcode, Pipe::Vector, core.site(), step.regions[0], std::span(step.regions).last(2)));
 }
 
 [[gnu::noinline]] void show_cast(Core& core, const abi::VectorCall& call) {
@@ -71,33 +57,76 @@ bool is_slow(Opcode opcode) {
     core.show(instruction);
 }
 
-bool is_counted_plainly(const Core& core, const abi::VectorCall& call) {
-    return call.extent.form == MaskForm::Count && core.may_skip_issue() && !core.registers.saturates_floats;
-}
-
 [[gnu::noinline]] void run_vector(Core& core, const abi::VectorCall& call);
+
+/// The opcodes before Cast have one loop each.
+struct PlainOpcode {
+    simd::Function function;
+    bool is_slow;
+};
+
+constexpr auto kPlainOpcodes = [] {
+    std::array<PlainOpcode, static_cast<std::size_t>(Opcode::Cast)> rows{};
+    for (std::size_t index = 0; index < rows.size(); ++index)
+        rows[index] = {function_of(static_cast<Opcode>(index)), is_slow(static_cast<Opcode>(index))};
+    return rows;
+}();
+
+constexpr auto kSizeShifts = [] {
+    std::array<std::uint8_t, UINT8_MAX + 1> shifts{};
+    for (std::size_t type = 0; type < kDTypeCount; ++type)
+        shifts[type] = std::bit_width(bytes_of(static_cast<DType>(type)) / 2);
+    return shifts;
+}();
+
+[[gnu::noinline]] void compute_in_turn(Core& core, const abi::VectorCall& call) {
+    const unsigned shift = kSizeShifts[static_cast<std::uint8_t>(call.dst.type)];
+    const std::uint64_t bytes = call.extent.low << shift;
+    if (core.observed()) {
+        // Observers may look at the operands of these.
+        if (call.opcode == Opcode::And || call.opcode == Opcode::Or || call.opcode == Opcode::Duplicate)
+            core.deferred.finish();
+        core.show({call.opcode,
+                   Pipe::Vector,
+                   call.dst.type,
+                   core.site(),
+                   bytes,
+                   call.dst.tensor,
+                   {call.src0.tensor, call.src1.tensor},
+                   call.scalar});
+    }
+    if (core.is_dry()) return;
+    const auto data_of = [](const abi::LocalRef* source) { return source != nullptr ? source->data : nullptr; };
+    const PlainOpcode row = kPlainOpcodes[static_cast<std::size_t>(call.opcode)];
+    core.deferred.compute({core.loops.find(row.function, call.dst.type), call.dst.tensor->data,
+                           data_of(call.src0.tensor), data_of(call.src1.tensor), call.scalar, shift, row.is_slow},
+                          bytes, core.defers_work());
+}
 
 /// The common call: one of the rows before Cast, in the count form, within bounds, with operands that are the same or
 /// apart.
 [[gnu::always_inline]] inline void compute_plainly(Core& core, const abi::VectorCall& call) {
-    const auto shift = static_cast<unsigned>(std::countr_zero(bits_of(call.dst.type) / 8));
-    const std::uint64_t bytes = call.extent.low << shift;
-    std::uint8_t* dst = call.dst.tensor->data;
-    const auto is_plain = [&](const abi::LocalRef* source) {
-        return source == nullptr ||
-               (plainly_holds(*source, bytes) &&
-                (source->data == dst || !range_at(source->data, bytes).overlaps(range_at(dst, bytes))));
+    constexpr std::uint64_t kLongestAtOnce = 1024;
+    const std::uint64_t count = call.extent.low;
+    const std::uint64_t bytes = count << kSizeShifts[static_cast<std::uint8_t>(call.dst.type)];
+    std::uint8_t* const dst = call.dst.tensor->data;
+    const auto is_plain = [&](const abi::LocalRef& source) {
+        return plainly_holds(source, bytes) &&
+               (source.data == dst || !range_at(source.data, bytes).overlaps(range_at(dst, bytes)));
     };
-    if (!plainly_holds(*call.dst.tensor, bytes) || !is_plain(call.src0.tensor) || !is_plain(call.src1.tensor))
+    const abi::LocalRef* const first = call.src0.tensor;
+    const abi::LocalRef* const second = call.src1.tensor;
+    if (!plainly_holds(*call.dst.tensor, bytes) || (first != nullptr && !is_plain(*first)) ||
+        (second != nullptr && !is_plain(*second))) [[unlikely]]
         return run_vector(core, call);
 
     reset_mask(core.registers);
-    if (core.observed()) show_plain(core, call, bytes);
-    if (core.is_dry()) return;
-    const auto data_of = [](const abi::LocalRef* source) { return source != nullptr ? source->data : nullptr; };
-    core.deferred.compute({core.loops.find(function_of(call.opcode), call.dst.type), dst, data_of(call.src0.tensor),
-                           data_of(call.src1.tensor), call.scalar, shift, is_slow(call.opcode)},
-                          bytes, core.defers_work());
+    if (!core.is_unhindered() || bytes > kLongestAtOnce || core.prefetcher.has_pending())
+        return compute_in_turn(core, call);
+    const PlainOpcode row = kPlainOpcodes[static_cast<std::size_t>(call.opcode)];
+    core.loops.find(row.function, call.dst.type)(
+        dst, first != nullptr ? first->data : nullptr,
+        second != nullptr ? static_cast<const void*>(second->data) : &call.scalar, count, nullptr);
 }
 
 /// Null if no one loop does it all.
@@ -179,7 +208,9 @@ using device::Core;
 
 void vector(const VectorCall& call) {
     Core& core = Core::enter(FOOTHILL_CALLER);
-    if (call.opcode > Opcode::Cast || !device::is_counted_plainly(core, call)) return device::run_vector(core, call);
+    if (call.opcode > Opcode::Cast || call.extent.form != MaskForm::Count || !core.may_skip_issue() ||
+        core.registers.saturates_floats)
+        return device::run_vector(core, call);
     if (call.opcode == Opcode::Cast) return device::cast_plainly(core, call);
     device::compute_plainly(core, call);
 }

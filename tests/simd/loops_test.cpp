@@ -166,6 +166,49 @@ TEST_P(OnEachTarget, ComparesSelectsAndPairsLaneByLane) {
     }
 }
 
+TEST_P(OnEachTarget, SumsRoundAtEveryNodeOfATreeAndAfterEveryTermOfARow) {
+    std::mt19937 engine(1);
+    std::vector<std::uint16_t> halves(512 + 2 * kPairStep);
+    for (std::uint16_t& bits : halves) bits = engine() % 0x5000 | engine() % 2 << 15;
+    std::vector<std::uint16_t> sums(halves.size());
+    std::vector<double> level;
+    double in_order = 0;
+    for (std::size_t count = 1; count <= 512; ++count) {
+        level.push_back(kHalf.decode(halves[count - 1]));
+        in_order = kHalf.round(in_order + level.back());
+        loops.find(Function::AddInOrder, DType::Half)(sums.data(), halves.data(), nullptr, count, nullptr);
+        ASSERT_EQ(kHalf.decode(sums[0]), in_order) << count;
+    }
+    for (unsigned rounds = 1; level.size() > 1; ++rounds) {
+        loops.find(Function::AddPairs, DType::Half)(sums.data(), halves.data(), &rounds, 256, nullptr);
+        for (std::size_t at = 0; at < level.size() / 2; ++at) {
+            level[at] = kHalf.round(level[2 * at] + level[2 * at + 1]);
+            ASSERT_EQ(kHalf.decode(sums[at]), level[at]) << rounds;
+        }
+        level.resize(level.size() / 2);
+    }
+}
+
+TEST_P(OnEachTarget, ExtremesFollowTheOrderOfMaxAndMin) {
+    const std::vector<double> pool{-HUGE_VAL, -3, -0x1p-24, -0.0, 0.0, 0x1p-24, 2, 65504, HUGE_VAL, NAN, -NAN};
+    std::mt19937 engine(1);
+    for (int turn = 0; turn < 4000; ++turn) {
+        const DType type = turn % 2 == 0 ? DType::Float : DType::Half;
+        // One element differs from the rest, and must be seen wherever it is.
+        std::vector<double> values(1 + engine() % 80, pool[engine() % pool.size()]);
+        const double usual = values[0];
+        const double odd = values[engine() % values.size()] = pool[engine() % pool.size()];
+        const double other = values.size() > 1 ? usual : odd;
+        std::vector<float> data(values.size());
+        for (std::size_t at = 0; at < values.size(); ++at) store_element(type, data.data(), at, values[at]);
+        const Extremes found = loops.find_extremes[static_cast<std::size_t>(type)](data.data(), values.size(), nullptr);
+        ASSERT_EQ(found.has_nan, std::isnan(odd) || std::isnan(other));
+        if (found.has_nan) continue;
+        ASSERT_TRUE(same(load_element(type, &found.largest, 0), larger(odd, other))) << turn;
+        ASSERT_TRUE(same(load_element(type, &found.smallest, 0), -larger(-odd, -other))) << turn;
+    }
+}
+
 TEST_P(OnEachTarget, NarrowingRoundsAtEveryTie) {
     for (const auto& [type, format] : {std::pair{DType::Half, kHalf}, std::pair{DType::BFloat16, kBFloat16}}) {
         std::vector<float> inputs = float_samples(2);
@@ -233,12 +276,13 @@ TEST_P(OnEachTarget, IntegersWrap) {
 TEST_P(OnEachTarget, NothingPastTheCountIsWritten) {
     const std::vector<std::uint16_t> ones(200, 0x3C00);
     for (std::size_t count = 0; count < 150; ++count) {
-        for (const Loop loop :
-             {loops.find(Function::Sqrt, DType::Half), loops.find(Function::Fill, DType::Half), loops.copy_streaming}) {
+        for (const Loop loop : {loops.find(Function::Sqrt, DType::Half), loops.find(Function::Fill, DType::Half),
+                                loops.copy, loops.copy_streaming}) {
             std::vector<std::uint16_t> result(200, 7);
             std::vector<std::uint16_t> expected = result;
             std::fill_n(expected.begin() + 3, count, 0x3C00);
-            loop(&result[3], ones.data(), ones.data(), loop == loops.copy_streaming ? 2 * count : count, nullptr);
+            loop(&result[3], ones.data(), ones.data(),
+                 loop == loops.copy || loop == loops.copy_streaming ? 2 * count : count, nullptr);
             loops.finish_streaming();
             ASSERT_EQ(result, expected) << count;
         }

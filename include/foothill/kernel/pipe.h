@@ -2,6 +2,7 @@
 #pragma once
 
 #include "foothill/kernel/data_copy.h"
+#include "foothill/kernel/queue_calls.h"
 #include "foothill/kernel/sync.h"
 
 namespace foothill::kernel {
@@ -82,12 +83,12 @@ public:
     template <typename T>
     FOOTHILL_API LocalTensor<T> AllocTensor() {
         static_assert(depth != 0, "a queue of depth 0 needs the in-place form, AllocTensor(tensor)");
-        return LocalTensor<T>(tensor_over(foothill::abi::alloc_tensor(queue)));
+        return LocalTensor<T>(tensor_over(foothill::kernel::alloc_tensor(queue)));
     }
     template <typename T>
     FOOTHILL_API void AllocTensor(LocalTensor<T>& tensor) {
         static_assert(depth == 0, "AllocTensor(tensor) needs a queue of depth 0");
-        tensor.ref = tensor_over(foothill::abi::alloc_tensor(queue));
+        tensor.ref = tensor_over(foothill::kernel::alloc_tensor(queue));
     }
 
     template <typename T>
@@ -96,19 +97,19 @@ public:
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>
     FOOTHILL_API bool EnQue(const LocalTensor<T>& tensor) {
-        return foothill::abi::enqueue(queue, tensor.ref.buffer,
-                                      foothill::kernel::filling_route(srcUserPos, dstUserPos));
+        return foothill::kernel::enqueue(queue, tensor.ref.buffer,
+                                         foothill::kernel::filling_route(srcUserPos, dstUserPos));
     }
 
     template <typename T>
     FOOTHILL_API LocalTensor<T> DeQue() {
         static_assert(depth != 0, "a queue of depth 0 needs the in-place form, DeQue(tensor)");
-        return LocalTensor<T>(tensor_over(foothill::abi::dequeue(queue)));
+        return LocalTensor<T>(tensor_over(foothill::kernel::dequeue(queue)));
     }
     template <typename T>
     FOOTHILL_API void DeQue(LocalTensor<T>& tensor) {
         static_assert(depth == 0, "DeQue(tensor) needs a queue of depth 0");
-        tensor.ref = tensor_over(foothill::abi::dequeue(queue));
+        tensor.ref = tensor_over(foothill::kernel::dequeue(queue));
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>
     FOOTHILL_API LocalTensor<T> DeQue() {
@@ -118,7 +119,7 @@ public:
     template <typename T>
     FOOTHILL_API void FreeTensor(LocalTensor<T>& tensor) {
         constexpr foothill::abi::Route kFilled = foothill::kernel::filling_route(src, dst);
-        foothill::abi::free_tensor(tensor.ref.buffer, route(waiter_of(kFilled), setter_of(kFilled)));
+        foothill::kernel::free_tensor(queue, tensor.ref.buffer, route(waiter_of(kFilled), setter_of(kFilled)));
     }
     FOOTHILL_API void FreeAllEvent() { foothill::abi::free_all_events(queue); }
 

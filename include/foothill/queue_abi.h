@@ -1,0 +1,60 @@
+// The steps of a queue's calls. A kernel takes them inline while nothing is amiss or observed; else the library does.
+#pragma once
+
+#include "foothill/kernel_abi.h"
+
+#define FOOTHILL_QUEUE_STEP [[gnu::always_inline, gnu::artificial]] inline
+
+namespace foothill::abi {
+
+/// In the core's table of the event ids that are taken, which has a byte for each Route.
+constexpr std::uint8_t kAllEventsTaken = 0xFF;
+
+FOOTHILL_QUEUE_STEP bool needs_event(Route route) { return setter_of(route) != waiter_of(route); }
+
+/// Returns the bit of the event that the buffer had.
+FOOTHILL_QUEUE_STEP std::uint8_t release_event(Buffer& buffer, std::uint8_t* taken_events) {
+    const std::uint8_t bit = buffer.event_bit;
+    const auto route = static_cast<unsigned>(buffer.event_route);
+    buffer.event_bit = 0;
+    taken_events[route] &= ~bit;
+    return bit;
+}
+
+/// For a buffer that has no event. It gets the route's lowest free one, if there is any.
+FOOTHILL_QUEUE_STEP void claim_event(Buffer& buffer, Route route, std::uint8_t* taken_events) {
+    if (needs_event(route)) {
+        const std::uint8_t before = taken_events[static_cast<unsigned>(route)];
+        taken_events[static_cast<unsigned>(route)] = before | (before + 1);
+        buffer.event_bit = ~before & (before + 1);
+    }
+    buffer.event_route = route;
+}
+
+FOOTHILL_QUEUE_STEP void change_state(Buffer& buffer, BufferState state, Site site) {
+    if (buffer.state != BufferState::Plain) buffer.state = state;
+    buffer.touched_at = site;
+}
+
+/// AllocTensor tries the buffers in turn.
+FOOTHILL_QUEUE_STEP void pass_next_buffer(Queue& queue) {
+    queue.next_buffer = queue.next_buffer + 1 == queue.buffer_count ? 0 : queue.next_buffer + 1;
+}
+
+FOOTHILL_QUEUE_STEP void push(Queue& queue, Buffer& buffer) {
+    const unsigned length = queue.length;
+    queue.waiting[(queue.head + length) % kMostBuffers] = &buffer;
+    queue.length = length + 1;
+}
+
+FOOTHILL_QUEUE_STEP Buffer& pop(Queue& queue) {
+    const unsigned head = queue.head;
+    const unsigned length = queue.length - 1;
+    queue.length = length;
+    queue.head = length == 0 ? 0 : (head + 1) % kMostBuffers;
+    return *queue.waiting[head];
+}
+
+}  // namespace foothill::abi
+
+#undef FOOTHILL_QUEUE_STEP
