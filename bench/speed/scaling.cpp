@@ -1,14 +1,32 @@
 // How time and memory go with the threads, the size and the level.
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "bench/bench.h"
 #include "bench/speed/installed_operator.h"
 #include "runtime/settings.h"
+#include "simd/simd.h"
 
 namespace foothill::bench {
 namespace {
 
 constexpr std::int64_t kScalingTile = 1024;
+
+/// Arithmetic that shares nothing. It shows what the machine's second CPU is worth, which may be half of one core.
+void compute_in_cache(unsigned threads) {
+    constexpr unsigned kCalls = 1 << 19;
+    std::vector<std::jthread> workers;
+    while (workers.size() < threads) {
+        workers.emplace_back([threads] {
+            const simd::Loop power = simd::best_loops().find(simd::Function::Exp, DType::Float);
+            alignas(64) std::array<float, 1024> from{};
+            alignas(64) std::array<float, 1024> to{};
+            for (unsigned call = 0; call < kCalls / threads; ++call)
+                power(to.data(), from.data(), nullptr, to.size(), nullptr);
+        });
+    }
+}
 
 void compare_threads(const fs::path& scratch) {
     const InstalledOperator op(scratch, "MatmulCustom");
@@ -21,9 +39,11 @@ void compare_threads(const fs::path& scratch) {
             op.call(operands, check::Level::Fast);
         };
     };
-    const std::vector<double> times = best_times(9, {on(2), on(1)});
+    const std::vector<double> times =
+        best_times(9, {on(2), on(1), [] { compute_in_cache(2); }, [] { compute_in_cache(1); }});
     runtime::settings().threads = all;
     print_ratio("Matmul, two threads beside one", times[0], times[1], 1 / 1.8);
+    print_ratio("a loop in the cache, the same", times[2], times[3], 0);
 }
 
 void compare_sizes(const InstalledOperator& op, check::Level level, std::string_view name) {

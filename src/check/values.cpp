@@ -19,6 +19,9 @@ using device::Space;
 
 /// Whether its links matter even if all that it reads is defined.
 bool may_leave_garbage(const Instruction& instruction) {
+    const bool spares_scratch = instruction.opcode == Opcode::ReduceSum && !instruction.writes.empty() &&
+                                instruction.writes[0].space == Space::None;
+    if (spares_scratch) return false;
     return instruction.links && !device::is_cube(instruction.opcode) && instruction.opcode != Opcode::DataCopy_Nd2Nz &&
            (instruction.writes.size() > 1 || instruction.pipe != Pipe::Vector ||
             device::is_high_level(instruction.opcode) ||

@@ -43,14 +43,14 @@ public:
 private:
     static constexpr std::size_t kPipes = 8;
     static constexpr std::size_t kEventIds = 8;
-    struct alignas(2 * sizeof(Tick)) Clock : std::array<Tick, kPipes> {};
+    using Two [[gnu::vector_size(2 * sizeof(Tick))]] = Tick;
+    struct alignas(Two) Clock : std::array<Tick, kPipes> {};
 
     /// Pipe::All has no clock, so the highest pipe takes its number.
     static constexpr std::array<std::uint8_t, 11> kIndices{0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 6};
     static std::size_t index_of(Pipe pipe) { return kIndices[static_cast<std::size_t>(pipe)]; }
 
     static void merge(Clock& known, const Clock& other) {
-        using Two [[gnu::vector_size(2 * sizeof(Tick))]] = Tick;
         auto* own = reinterpret_cast<Two*>(known.data());
         const auto* others = reinterpret_cast<const Two*>(other.data());
 #pragma GCC unroll 4
@@ -59,7 +59,10 @@ private:
 
     const Clock& drained(Pipe pipe) {
         const std::size_t index = index_of(pipe);
-        known_[index][index] = issued_[index];
+        // The clock is read in pairs next, which would have to wait for a store of half of one.
+        Two& pair = reinterpret_cast<Two*>(known_[index].data())[index / 2];
+        const Two own = index % 2 == 0 ? Two{issued_[index], 0} : Two{0, issued_[index]};
+        pair = pair > own ? pair : own;
         return known_[index];
     }
     void learn(Pipe pipe, const Clock& clock) {

@@ -60,6 +60,19 @@ namespace foothill::kernel {
 template <typename T>
 constexpr DType copied_type = type_of<T> == DType::Int4 ? DType::Int8 : type_of<T>;
 
+/// Once the library has had a tensor's address, any store may change the tensor, and a scalar loop loads its fields
+/// anew for each element. So a copy gets a twin with just the fields that it needs.
+template <typename T>
+FOOTHILL_API AscendC::LocalTensor<T> twin_of(const AscendC::LocalTensor<T>& tensor) {
+    const abi::LocalRef& ref = tensor.ref;
+    return AscendC::LocalTensor<T>(
+        {ref.data, ref.buffer, ref.bytes, 0, ref.offset, ref.capacity, ref.generation, ref.position, ref.memory});
+}
+template <typename T>
+FOOTHILL_API const AscendC::GlobalTensor<T>& twin_of(const AscendC::GlobalTensor<T>& tensor) {
+    return tensor;
+}
+
 /// The gap is in blocks for a local tensor, and in `global_unit` bytes for a global one.
 template <typename T>
 FOOTHILL_API abi::CopyOperand copy_operand(const AscendC::LocalTensor<T>& tensor, uint64_t gap = 0, uint64_t = 0) {
@@ -75,8 +88,13 @@ template <typename Dst, typename Src>
 FOOTHILL_API void copy_elements(const Dst& dst, const Src& src, uint32_t count) {
     using T = typename Dst::PrimType;
     require_support<Api::DataCopy, copied_type<T>>();
-    abi::copy(
-        {abi::Opcode::DataCopy, copied_type<T>, 1, bytes_for<T>(count), copy_operand(dst), copy_operand(src), {}});
+    abi::copy({abi::Opcode::DataCopy,
+               copied_type<T>,
+               1,
+               bytes_for<T>(count),
+               copy_operand(twin_of(dst)),
+               copy_operand(twin_of(src)),
+               {}});
 }
 
 /// The blocks in one unit of a destination's lengths and gaps.
@@ -97,8 +115,8 @@ FOOTHILL_API void copy_blocks(const Dst& dst, const Src& src, const AscendC::Dat
                copied_type<T>,
                params.blockCount,
                params.blockLen * blocks_in_unit(dst) * abi::kBlockBytes,
-               copy_operand(dst, params.dstStride * blocks_in_unit(dst), abi::kBlockBytes),
-               copy_operand(src, params.srcStride, abi::kBlockBytes),
+               copy_operand(twin_of(dst), params.dstStride * blocks_in_unit(dst), abi::kBlockBytes),
+               copy_operand(twin_of(src), params.srcStride, abi::kBlockBytes),
                {}});
 }
 
@@ -112,8 +130,8 @@ FOOTHILL_API void copy_bytes(const Dst& dst, const Src& src, const Params& param
          type_of<T>,
          params.blockCount,
          params.blockLen,
-         copy_operand(dst, params.dstStride, 1),
-         copy_operand(src, params.srcStride, 1),
+         copy_operand(twin_of(dst), params.dstStride, 1),
+         copy_operand(twin_of(src), params.srcStride, 1),
          {padding.isPad, padding.leftPadding * kSize, padding.rightPadding * kSize, bits_in(padding.paddingValue)}});
 }
 
