@@ -38,8 +38,8 @@ abi::CoreMix infer_mix(const void* vector_side, const void* cube_side) {
     };
     const bool uses_cube = calls(cube_side != nullptr ? cube_side : vector_side,
                                  {"4cube8multiply", "4cube5drain", "4cube14drain_as_set", "6matmul"});
-    const bool uses_vectors =
-        calls(vector_side, {"6matmul14hand_over_cube", "10init_queue", "11init_buffer", "12fixed_tensor", "6vectorE"});
+    const bool uses_vectors = calls(vector_side, {"6matmul14hand_over_cube", "10init_queue", "11init_buffer",
+                                                  "12fixed_tensor", "6vectorE", "11fill_global"});
     return !uses_cube ? abi::CoreMix{0, 1} : uses_vectors ? abi::CoreMix{1, 2} : abi::CoreMix{1, 0};
 }
 
