@@ -11,9 +11,8 @@ std::ptrdiff_t set_sources_aside(Core& core, const Instruction& instruction) {
         end = std::max<const std::uint8_t*>(end, source.base + source.extent);
     }
     const auto overlaps = [&](const Region& dst) {
-        return std::any_of(instruction.reads.begin(), instruction.reads.end(), [&](const Region& source) {
-            return dst.base < source.base + source.extent && source.base < dst.base + dst.extent;
-        });
+        return std::ranges::any_of(instruction.reads,
+                                   [&](const Region& source) { return dst.bounds().overlaps(source.bounds()); });
     };
     if (std::none_of(instruction.writes.begin(), instruction.writes.end(), overlaps)) return 0;
     std::uint8_t* copy = core.workspace(end - begin);
