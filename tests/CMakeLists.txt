@@ -29,7 +29,8 @@ target_link_libraries(fuzzer PRIVATE foothill foothill_onnx nlohmann_json::nlohm
 # These hold kernels for the 910B, so they need the builder's flags for exact call sites.
 add_tests(device_tests device matmul check timing)
 target_compile_definitions(device_tests PRIVATE FOOTHILL_ARCHITECTURE=2)
-target_compile_options(device_tests PRIVATE -g -fno-optimize-sibling-calls -fno-finite-loops -fwrapv -Wno-volatile)
+target_compile_options(device_tests PRIVATE -g -fno-optimize-sibling-calls -fno-finite-loops -fwrapv
+    $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-volatile,-Wno-deprecated-volatile>)
 
 add_tests(high_level_tests high_level)
 foreach(property COMPILE_DEFINITIONS COMPILE_OPTIONS)

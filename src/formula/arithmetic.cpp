@@ -163,7 +163,7 @@ Estimate Arithmetic::sum(std::span<const Estimate> row) const {
 
 Estimate Arithmetic::reduce(Op op, std::span<const Estimate> row) const {
     if (op == Op::Sum) return sum(row);
-    if (row.empty()) return unbounded(NAN);
+    if (row.empty()) return unbounded(op == Op::Mean ? NAN : op == Op::Amax ? -HUGE_VAL : HUGE_VAL);
     if (op == Op::Mean) return divide(sum(row), {static_cast<double>(row.size())});
     Estimate result = row[0];
     for (const Estimate& term : row) result = extreme(op == Op::Amax ? Op::Max : Op::Min, result, term);

@@ -19,7 +19,8 @@ namespace {
 thread_local FoothillLaunch* this_threads_launch = nullptr;
 
 // What the CPU debugger's calls have set. Without SetKernelMode the device's choice for the kernel holds.
-std::atomic<std::optional<KernelMode>> debugging_mode;
+constexpr auto kNoMode = static_cast<KernelMode>(-1);
+std::atomic<KernelMode> debugging_mode{kNoMode};
 std::atomic<std::uint64_t> debugging_key{0};
 
 [[noreturn]] void refuse(FindingKind kind, const DirectCall& call, const std::string& why) {
@@ -49,7 +50,7 @@ void submit(DirectCall call, const FoothillLaunch& launch) {
         current_context()->stream(launch.stream)->submit([call = std::move(call)]() mutable { call.run(); });
         return;
     }
-    if (const std::optional<KernelMode> mode = debugging_mode; mode && call.chip->family->split_cores) {
+    if (const KernelMode mode = debugging_mode; mode != kNoMode && call.chip->family->split_cores) {
         call.mix = mode == KernelMode::AIV_MODE   ? abi::CoreMix{0, 1}
                    : mode == KernelMode::AIC_MODE ? abi::CoreMix{1, 0}
                                                   : abi::CoreMix{1, 2};

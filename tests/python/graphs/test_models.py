@@ -111,6 +111,13 @@ def test_constants_are_worked_out_exactly_or_refused(tmp_path):
         assert "only below 2^53" in refusal_of(write_model(tmp_path, text))
 
 
+def test_the_extremes_of_an_empty_constant_are_infinite(tmp_path):
+    text = """() => (most, least) <int64[2] shape = {1, 0}> {
+        none = ConstantOfShape(shape)  most = ReduceMax(none)  least = ReduceMin(none) }"""
+    result = run_text(tmp_path, text, {})
+    assert (result["most"].item(), result["least"].item()) == (float("-inf"), float("inf"))
+
+
 @pytest.mark.parametrize("version, expected", [(6, [[[-2, -2], [-3, -3]]]), (7, [[[-2, -3], [-2, -3]]])])
 def test_old_slopes_go_by_channel(tmp_path, version, expected):
     text = "() => (y) <float[1,2,2] x = {-1, -1, -1, -1}, float[2] slope = {2, 3}> { y = PRelu(x, slope) }"
