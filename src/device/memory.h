@@ -1,6 +1,7 @@
 // Global memory: one reserved range of addresses, apart from the host's, with unmapped space around each allocation.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -81,7 +82,7 @@ private:
     std::uint64_t bytes_in_use_ = 0;
     std::map<const void*, Allocation> by_slot_;
     IntervalSet written_;
-    bool dry_ = false;
+    std::atomic<bool> dry_ = false;
 };
 
 /// In whole pages.
