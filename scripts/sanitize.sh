@@ -10,12 +10,12 @@ build() {
     cmake --build "build/$1" -j "$jobs" --target "${@:2}"
 }
 
-# Foothill handles a kernel's crash itself. Callers are built by g++, and so load the sanitizer after the C library.
+# Foothill handles a kernel's crash itself.
 handlers=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_sigill=0:handle_abort=0
-export ASAN_OPTIONS=$handlers:verify_asan_link_order=0
+export ASAN_OPTIONS=$handlers
 export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
-export TSAN_OPTIONS=$handlers:halt_on_error=1
+export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1
 
 if [[ $1 == fuzz ]]; then
     build address toolkit fuzzer
@@ -33,5 +33,6 @@ fi
 
 for sanitizer in ${3:-address thread}; do
     build "$sanitizer" toolkit tests
-    ctest --test-dir "build/$sanitizer" -j "$jobs" --output-on-failure --timeout 900 -LE "not-$sanitizer"
+    PATH=$PWD/build/$sanitizer/compilers:$PATH ctest --test-dir "build/$sanitizer" -j "$jobs" --output-on-failure \
+        --timeout 1800
 done

@@ -100,7 +100,8 @@ std::uint8_t* GlobalMemory::recycle(const void* begin, std::uint64_t requested_b
     Allocation& allocation = std::prev(by_slot_.upper_bound(begin))->second;
     written_.remove({allocation.slot_begin, allocation.slot_end});
     bytes_in_use_ += usable_bytes - allocation.usable_bytes;
-    allocation.begin += round_up(allocation.usable_bytes, kAlignment) - round_up(usable_bytes, kAlignment);
+    allocation.begin =
+        allocation.begin + round_up(allocation.usable_bytes, kAlignment) - round_up(usable_bytes, kAlignment);
     allocation.requested_bytes = requested_bytes;
     allocation.usable_bytes = usable_bytes;
     allocation.is_recycled = true;

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Runs a compiler for the tests' own programs, which are not instrumented. A sanitizer sees their threads and memory
+# only if its library is the first that they load. Usage: link_sanitizer_first.sh LIBRARY COMPILER ARGUMENT...
+library=$1
+compiler=$2
+shift 2
+unset LD_PRELOAD
+for argument; do
+    case $argument in
+    -c | -E | -S | -M | -MM | -shared | -fsyntax-only | --version | -print-* | -dump*) exec "$compiler" "$@" ;;
+    esac
+done
+# The library stands in for functions that the linker warns of.
+"$compiler" "-Wl,--push-state,--no-as-needed,$library,--pop-state,-rpath,${library%/*}" "$@" 2>&1 |
+    { grep -v "libclang_rt.*warning: the use of" >&2 || true; }
+exit "${PIPESTATUS[0]}"
