@@ -56,9 +56,19 @@ void link_padded(const Region& dst, const Region& src, std::uint64_t left, Fille
     }
 }
 
-/// Streaming stores spare the memory a read, but the CPU waits for them. A prefetch can hide behind slow arithmetic.
+bool host_is_amd() {
+#if defined(__x86_64__)
+    return __builtin_cpu_is("amd") != 0;
+#else
+    return false;
+#endif
+}
+
+/// Streaming stores spare the memory a read, but the CPU waits for them. A prefetch can hide behind slow arithmetic,
+/// which gains more on a Xeon and less on an EPYC.
 bool streams(const Core& core, const Window& window, std::uint64_t bytes) {
-    return bytes >= kShortestStreamedBurst && window.is_large_output && !core.prefetcher.has_seen_slow_work();
+    return bytes >= kShortestStreamedBurst && window.is_large_output &&
+           (!core.prefetcher.has_seen_slow_work() || host_is_amd());
 }
 
 /// A dry run still moves small arguments, which often hold counts and offsets.

@@ -10,8 +10,8 @@ namespace foothill::device {
 namespace {
 
 // Shorter calls stay in the first-level cache as they are, and gain less than it costs to put them off.
-constexpr std::uint64_t kLongestImmediate = 4096;
-constexpr std::uint64_t kStripBytes = 1024;
+constexpr std::uint64_t kLongestImmediate = 2048;
+constexpr std::uint64_t kStripBytes = 512;
 
 }  // namespace
 
