@@ -7,7 +7,7 @@ shift 2
 unset LD_PRELOAD
 for argument; do
     case $argument in
-    -c | -E | -S | -M | -MM | -shared | -fsyntax-only | --version | -print-* | -dump*) exec "$compiler" "$@" ;;
+    -c | -E | -S | -M | -MM | -shared | -r | -fsyntax-only | --version | -print-* | -dump*) exec "$compiler" "$@" ;;
     esac
 done
 # The library stands in for functions that the linker warns of.
