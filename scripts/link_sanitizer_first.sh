@@ -12,5 +12,5 @@ for argument; do
 done
 # The library stands in for functions that the linker warns of.
 "$compiler" "-Wl,--push-state,--no-as-needed,$library,--pop-state,-rpath,${library%/*}" "$@" 2>&1 |
-    { grep -v "libclang_rt.*warning: the use of" >&2 || true; }
+    { grep -v "san.*warning: the use of" >&2 || true; }
 exit "${PIPESTATUS[0]}"

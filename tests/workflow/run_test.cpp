@@ -162,10 +162,10 @@ TEST_F(RunCommand, TheChipComesFromTheProjectOrTheOption) {
 }
 
 TEST_F(RunCommand, GdbStopsInAKernel) {
+    // LeakSanitizer cannot work under a debugger.
     const std::string session = succeeds(
-        "gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break square_diff' -ex 'break Compute' -ex run -ex "
-        "continue "
-        "-ex 'print count' -ex delete -ex continue --args " +
+        "LSAN_OPTIONS=detect_leaks=0 gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break square_diff' "
+        "-ex 'break Compute' -ex run -ex continue -ex 'print count' -ex delete -ex continue --args " +
         kRun);
     EXPECT_THAT(session,
                 AllOf(HasSubstr("Breakpoint 1, square_diff"), HasSubstr("$1 = 64"), HasSubstr("exited normally")));
