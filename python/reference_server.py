@@ -41,6 +41,7 @@ REALS = {
     "float32": (2.0**-19, 2.0**-126, 3.4028234663852886e38),
     "double": (2.0**-48, 2.0**-1022, sys.float_info.max),
 }
+NARROW_LIMITS = {"bool": (0, 1), "int4": (-8, 7)}
 PERTURBATIONS = 3
 ROUNDINGS = 4
 
@@ -64,10 +65,14 @@ def load_function(file: Path, name: str) -> Callable[..., Any]:
 
 
 def read_array(stream: BufferedIOBase, tensor: Parameter) -> Array:
-    """In its own type, except that bfloat16, which NumPy lacks, becomes float32."""
+    """In its own type, except for two that NumPy lacks: bfloat16 becomes float32, and int4 becomes int8."""
+    count = math.prod(tensor["shape"])
+    if tensor["type"] == "int4":
+        pairs = np.frombuffer(stream.read((count + 1) // 2), np.int8)
+        return np.stack([pairs << 4 >> 4, pairs >> 4], axis=-1).ravel()[:count].reshape(tensor["shape"])
     is_bfloat16 = tensor["type"] == "bfloat16"
     dtype = np.dtype("uint16" if is_bfloat16 else tensor["type"])
-    array = np.frombuffer(stream.read(math.prod(tensor["shape"]) * dtype.itemsize), dtype)
+    array = np.frombuffer(stream.read(count * dtype.itemsize), dtype)
     if is_bfloat16:
         array = (array.astype(np.uint32) << 16).view(np.float32)
     return array.reshape(tensor["shape"])
@@ -149,7 +154,7 @@ def bound(value: Array, type_name: str, perturbed: list[Array], native: list[Arr
     moved = np.max([distance(value, other) for other in perturbed], axis=0)
     overflowed = sum(distance(value, other) for other in native)
     if type_name not in REALS:
-        limits = (0, 1) if type_name == "bool" else (np.iinfo(type_name).min, np.iinfo(type_name).max)
+        limits = NARROW_LIMITS.get(type_name) or (np.iinfo(type_name).min, np.iinfo(type_name).max)
         # Some perturbation in a few would miss a value that is close to the next whole number.
         return np.where((value >= limits[0]) & (value <= limits[1]), np.ceil(moved + overflowed), np.inf)
     unit, smallest_normal, largest = REALS[type_name]

@@ -1,4 +1,5 @@
 // Talks to python/reference_server.py, which describes the messages.
+#include "simd/convert.h"
 #include "support/child_process.h"
 #include "support/json.h"
 #include "support/toolkit.h"
@@ -15,8 +16,13 @@ Json describe(const std::vector<opdef::Parameter>& parameters, const ArrayLists&
     Json described = Json::array();
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         Json tensors = Json::array();
-        for (const Array& array : lists[index])
+        for (const Array& array : lists[index]) {
+            if (!simd::is_number(array.type) && array.type != DType::Complex64 && array.type != DType::Complex128) {
+                throw UsageError("'{}' has the type {}, which a Python function cannot be given",
+                                 parameters[index].name, chip::name_of(array.type));
+            }
             tensors.push_back({{"type", chip::name_of(array.type)}, {"shape", array.shape}});
+        }
         described.push_back({{"name", parameters[index].name},
                              {"is_list", parameters[index].presence == opdef::Presence::Dynamic},
                              {"tensors", tensors}});

@@ -94,4 +94,15 @@ TEST_F(Msopst, RefusesValuesThatItWouldGetWrong) {
     EXPECT_THAT(printed, HasSubstr("'value' has 2147483648"));
 }
 
+TEST_F(Msopst, GivesAGoldenFunctionFourBitNumbersUnpacked) {
+    succeeds(R"(cp -r "$SOURCE/tests/fixtures/in_place_list" op; foothill build op; op/build_out/*.run)");
+    // The kernel turns the highest bit of the eighth number.
+    write_file(home / "st/golden.py",
+               "def flip(x0):\n    assert x0['value'].tolist() == [1, 2, -1, -8, 7, 0, 3, 4, -2]\n"
+               "    return [x0['value'] - [0, 0, 0, 0, 0, 0, 0, 8, 0]]\n");
+    write_file(home / "st/x.bin", "\x21\x8F\x07\x43\x0E");
+    run(0, Json::parse(R"({"op": "Flip", "calc_expect_func_file": "golden.py:flip",
+        "input_desc": [{"name": "x0", "type": "int4", "shape": [9], "value": "x.bin"}]})"));
+}
+
 }  // namespace
