@@ -15,7 +15,8 @@ handlers=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_sigill=0:handle_ab
 export ASAN_OPTIONS=$handlers
 export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
-export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1
+export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1:atexit_sleep_ms=0
+export FOOTHILL_TIMEOUT=600
 
 if [[ $1 == fuzz ]]; then
     build address toolkit fuzzer
@@ -31,8 +32,11 @@ if [[ $1 == fuzz ]]; then
     exit
 fi
 
+# ThreadSanitizer holds signals back until the next call, so a loop that makes none cannot be interrupted.
+declare -A left_out=([address]='^$' [thread]='OneThatPollsLetsTheWriterRun|EndlessLoopsEnd')
+
 for sanitizer in ${3:-address thread}; do
     build "$sanitizer" toolkit tests
     PATH=$PWD/build/$sanitizer/compilers:$PATH ctest --test-dir "build/$sanitizer" -j "$jobs" --output-on-failure \
-        --timeout 1800
+        --timeout 3600 --exclude-regex "${left_out[$sanitizer]}"
 done

@@ -72,6 +72,8 @@ void on_crash(int signal, siginfo_t* info, void* context) {
         _Unwind_Backtrace(record_frame, &target->trap);
     }
     target->unwinding = false;
+    // ThreadSanitizer blocks every signal in a handler, whatever was asked for.
+    if (kSanitizesThreads) ::pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
     siglongjmp(target->jump, 1);
 }
 
