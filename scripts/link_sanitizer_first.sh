@@ -4,7 +4,6 @@
 library=$1
 compiler=$2
 shift 2
-unset LD_PRELOAD
 for argument; do
     case $argument in
     -c | -E | -S | -M | -MM | -shared | -r | -fsyntax-only | --version | -print-* | -dump*) exec "$compiler" "$@" ;;

@@ -55,7 +55,7 @@ target_compile_options(catalogue_tests PRIVATE -Wno-unused-but-set-variable)
 function(add_python_tests name)
     list(JOIN ARGN " " files)
     add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
-        COMMAND bash -c "source \"$0/set_env.sh\" && \"$1\" -B -m pytest -q -p no:cacheprovider ${files}"
+        COMMAND bash -c "source \"$0/set_env.sh\" && LD_PRELOAD=$PRELOAD \"$1\" -B -m pytest -q -p no:cacheprovider ${files}"
                 "${FOOTHILL_TOOLKIT}" "${CMAKE_SOURCE_DIR}/build/python/bin/python")
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache" COST 1000 TIMEOUT 1500)
 endfunction()
@@ -64,6 +64,6 @@ add_python_tests(Python --ignore=graphs)
 add_python_tests(Graphs graphs)
 if(FOOTHILL_SANITIZER)
     # The bridge loads the library into Python, which leaves much allocated when it exits.
-    set_property(TEST Python APPEND PROPERTY ENVIRONMENT "LD_PRELOAD=${sanitizer_library}" LSAN_OPTIONS=detect_leaks=0)
+    set_property(TEST Python APPEND PROPERTY ENVIRONMENT "PRELOAD=${sanitizer_library}" LSAN_OPTIONS=detect_leaks=0)
     set_tests_properties(Python Graphs PROPERTIES TIMEOUT 3600)
 endif()

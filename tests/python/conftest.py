@@ -11,6 +11,8 @@ import foothill
 
 SOURCE = Path(__file__).resolve().parents[2]
 os.environ["FOOTHILL_CHECK"] = "strict"
+# A sanitizer's library is for this process alone: bash crashes with ThreadSanitizer's.
+os.environ.pop("LD_PRELOAD", None)
 
 
 @pytest.fixture(scope="session")
