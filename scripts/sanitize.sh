@@ -16,6 +16,7 @@ export ASAN_OPTIONS=$handlers
 export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
 export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1:atexit_sleep_ms=0
+TSAN_OPTIONS+=:suppressions=$PWD/tests/races.txt
 export FOOTHILL_TIMEOUT=600
 
 if [[ $1 == fuzz ]]; then

@@ -52,7 +52,8 @@ std::vector<std::string> source_arguments(const KernelRecipe& recipe) {
 
 Artifact build_operator_kernel(const KernelRecipe& recipe) {
     std::vector<std::string> arguments = source_arguments(recipe);
-    append(arguments, {"-shared", "-fno-exceptions", "-fno-rtti"});
+    // g++ exports the hooks of a watched build, and a caller that runs under ThreadSanitizer has its own.
+    append(arguments, {"-shared", "-Wl,-Bsymbolic-functions", "-fno-exceptions", "-fno-rtti"});
     Artifact artifact = compile({arguments, toolkit_link_arguments(), {}, wrap_operator_kernel(recipe)});
     artifact.sources.push_back(recipe.source);
     return artifact;

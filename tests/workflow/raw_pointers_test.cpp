@@ -26,6 +26,14 @@ TEST_F(RawPointers, CountAsWritesOfAnOutput) {
                 AllOf(HasSubstr("square_diff.cpp:4: warning: 192 of 8192"), HasSubstr("[output-not-fully-written]")));
 }
 
+TEST_F(RawPointers, AreSeenInAProcessThatHasHooksOfTheSameNames) {
+    run(0, "for (int i = first; i < first + 4096; ++i) out[i] = in[i];");
+    EXPECT_THAT(succeeds(R"(echo 'void __tsan_write4(void* address) {}' | cc -shared -fPIC -xc - -o hooks.so
+                            export ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0
+                            LD_LIBRARY_PATH=. LD_PRELOAD=hooks.so foothill run op --in x=fp32:8192 --in y=fp32:8192)"),
+                Not(HasSubstr("[output-not-fully-written]")));
+}
+
 TEST_F(RawPointers, AreHeldToTheirArguments) {
     const std::string body = "for (int i = first; i < first + 4096; ++i) out[i] = 0;\nin[7] = 1;\nout[8192] = 1;";
     EXPECT_THAT(run(1, body), AllOf(ContainsRegex("cpp:5: error: [^\n]*element 7 of input 'x'[^\n]*modifies-input"),
