@@ -31,7 +31,7 @@ if(sanitizer_options)
         find_program(${real} ${name} REQUIRED)
         set(wrapper "${CMAKE_BINARY_DIR}/compilers/${name}")
         file(CONFIGURE OUTPUT "${wrapper}" @ONLY
-            CONTENT "#!/bin/sh\nunset LD_PRELOAD\nexec bash '${script}' '${sanitizer_library}' '${${real}}' \"$@\"\n")
+            CONTENT "#!/bin/sh\nexec bash '${script}' '${sanitizer_library}' '${${real}}' \"$@\"\n")
         file(CHMOD "${wrapper}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     endforeach()
 endif()

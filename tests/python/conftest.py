@@ -11,7 +11,7 @@ import foothill
 
 SOURCE = Path(__file__).resolve().parents[2]
 os.environ["FOOTHILL_CHECK"] = "strict"
-# A sanitizer's library is for Python alone: bash crashes with ThreadSanitizer's.
+# A sanitizer's library is for Python alone: shells crash with ThreadSanitizer's.
 os.environ.pop("LD_PRELOAD", None)
 
 

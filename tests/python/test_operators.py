@@ -86,7 +86,9 @@ def test_compiles_whole_and_takes_a_backward():
 def test_glue_builds_and_launches_on_the_current_stream(source, tmp_path):
     shutil.copytree(source / "tests/fixtures/from_pytorch/glue", tmp_path, dirs_exist_ok=True)
     subprocess.run(["bisheng", "--npu-arch=dav-2201", "-c", "twice.asc", "-o", "twice.o"], cwd=tmp_path, check=True)
-    command = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
+    # A sanitizer's library is loaded into this Python too, and not into its shells.
+    script = "import os; del os.environ['LD_PRELOAD']; import setup"
+    command = [sys.executable, "-c", script, "--quiet", "build_ext", "--inplace"]
     subprocess.run(command, cwd=tmp_path, env={**os.environ, "LD_PRELOAD": os.getenv("PRELOAD", "")}, check=True)
     torch.ops.load_library(next(tmp_path.glob("glue*.so")))
     x = torch.arange(5.0).npu()
