@@ -22,14 +22,17 @@ export FOOTHILL_TIMEOUT=600
 if [[ $1 == fuzz ]]; then
     build address toolkit fuzzer
     cd build/address
+    # Clang links libFuzzer's C++ library ahead of the sanitizer's, which still comes before the C library.
+    export ASAN_OPTIONS=verify_asan_link_order=0
     fuzz() {
         mkdir -p "corpus/$1"
-        FOOTHILL_PARSER=$1 ASAN_OPTIONS= tests/fuzzer -max_total_time="${SECONDS_EACH:-60}" -timeout=10 -max_len=8192 \
+        FOOTHILL_PARSER=$1 tests/fuzzer -max_total_time="${SECONDS_EACH:-60}" -timeout=10 -max_len=8192 \
             -rss_limit_mb=8192 -artifact_prefix="$1-" "corpus/$1" >"$1.log" 2>&1 || { tail -n 40 "$1.log"; return 1; }
         echo "$1: $(tail -n 1 "$1.log")"
     }
     export -f fuzz
-    printf '%s\n' ${3:-$(tests/fuzzer)} | xargs -P "$jobs" -n 1 bash -c 'fuzz "$0"'
+    parsers=${3:-$(tests/fuzzer)}
+    printf '%s\n' $parsers | xargs -P "$jobs" -n 1 bash -c 'fuzz "$0"'
     exit
 fi
 
