@@ -14,8 +14,8 @@ Program run_passes(const Interface& interface, std::size_t combination, const Pa
     Graph graph = translate(interface, combination);
     show("translate", graph);
     show("simplify", graph = simplify(graph, interface.request.fast_math));
-    show("expand", graph = simplify(expand(graph), false));
-    show("legalise", graph = simplify(legalise(graph), false));
+    show("expand", graph = tidy(expand(graph)));
+    show("legalise", graph = tidy(legalise(graph)));
 
     Program program = select(std::move(graph), interface.reduces());
     show("select", program);

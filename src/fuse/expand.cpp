@@ -136,6 +136,6 @@ ValueId expanded(Graph& graph, const Value& value) {
 
 }  // namespace
 
-Graph expand(const Graph& graph) { return rewrite(graph, expanded); }
+Graph expand(const Graph& graph) { return rewrite_keeping_levels(graph, expanded); }
 
 }  // namespace foothill::fuse

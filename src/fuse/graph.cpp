@@ -89,6 +89,13 @@ Graph rewrite(const Graph& graph, const Rewriter& rewriter) {
                           [](Graph& into, const Value& value) { return into.add(value); });
 }
 
+Graph rewrite_keeping_levels(const Graph& graph, const Rewriter& rewriter) {
+    return rewrite(graph, [&](Graph& into, const Value& value) {
+        const ValueId id = rewriter(into, value);
+        return into[id].level < value.level ? into.spread(id, value.type, value.level) : id;
+    });
+}
+
 std::string_view type_name(DType type) { return type == kMask ? "mask" : chip::name_of(type); }
 
 std::string_view name_of(Level level) {

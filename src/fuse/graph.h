@@ -79,6 +79,9 @@ using Rewriter = std::function<ValueId(Graph&, const Value&)>;
 /// A new graph, without what no output needs.
 Graph rewrite(const Graph& graph, const Rewriter& rewriter);
 
+/// The same, but what turns out to be constant is spread out again, for its users count on its level.
+Graph rewrite_keeping_levels(const Graph& graph, const Rewriter& rewriter);
+
 std::string_view type_name(DType type);
 std::string_view name_of(Level level);
 std::string print(const Graph& graph);

@@ -13,6 +13,9 @@ Graph translate(const Interface& interface, std::size_t combination);
 /// change a result.
 Graph simplify(const Graph& graph, bool fast_math);
 
+/// The same for what a later pass leaves, where every value must stay at its level.
+Graph tidy(const Graph& graph);
+
 /// Builds the functions that the vector unit lacks from those that it has.
 Graph expand(const Graph& graph);
 

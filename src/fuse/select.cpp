@@ -50,6 +50,7 @@ public:
             if (graph[id].level != Level::Scalar) add(id, graph[id]);
         }
         for (std::size_t index = 0; index < graph.outputs.size(); ++index) {
+            if (graph[graph.outputs[index]].level == Level::Scalar) throw std::logic_error("an output has no tile");
             const RegisterId source = registers_[graph.outputs[index]];
             Register output = program_.registers[source];
             const bool is_free = output.home == Register::Home::Temporary;

@@ -170,4 +170,9 @@ Graph simplify(const Graph& graph, bool fast_math) {
     return rewrite(graph, [&](Graph& into, const Value& value) { return simplifier.add(into, value); });
 }
 
+Graph tidy(const Graph& graph) {
+    Simplifier simplifier(false);
+    return rewrite_keeping_levels(graph, [&](Graph& into, const Value& value) { return simplifier.add(into, value); });
+}
+
 }  // namespace foothill::fuse

@@ -96,6 +96,11 @@ TEST_F(FuseCommand, ReducesRowsOfDifferentLengths) {
     passes("--shape x=R,N --shape y=R,M --shape w=K");
 }
 
+TEST_F(FuseCommand, PowersThatAreConstantStillFillTheirOutputs) {
+    generate("'a = x ** 0; b = x ** 0 == 2; c = sum(x ** 0); d = 1 ** abs(x); e = amax(x) ** 0' --types fp16,int32");
+    passes("--max-elements 3000", {"910B1"});
+}
+
 TEST_F(FuseCommand, UpdatesInPlaceWithMoreTensorsThanACoreHasEvents) {
     generate("'a = a - mean(a) + b*c + d*e + f*g + h*i + j' --types fp32");
     passes("--max-elements 70000", {"910B1"});
