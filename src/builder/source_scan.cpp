@@ -72,9 +72,9 @@ std::string line_structure(std::string_view removed) {
 std::string path_in_mark(std::string_view escaped) {
     std::string path;
     for (std::size_t at = 0; at < escaped.size(); ++at) {
-        if (escaped[at] != '\\' || at + 1 == escaped.size()) {
-            path += escaped[at];
-        } else if (is_digit(escaped[++at])) {
+        const bool is_escape = escaped[at] == '\\' && at + 1 < escaped.size();
+        if (is_escape) ++at;
+        if (is_escape && is_digit(escaped[at])) {
             path += static_cast<char>(std::strtol(std::string(escaped.substr(at, 3)).c_str(), nullptr, 8));
             at += 2;
         } else {
