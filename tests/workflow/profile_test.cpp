@@ -92,8 +92,9 @@ TEST_F(Profiling, DrawsAPageInWhichTextStaysText) {
     page.insert(page.rfind("</body>"),
                 "<script>" + read_file(FOOTHILL_SOURCE "/tests/fixtures/profile/drive_page.js") + "</script>");
     write_file(home / "driven.html", page);
+    // Without a UTF-8 locale, Chromium cannot open a file in this folder.
     const Json seen = Json::parse(succeeds(
-        "timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
+        "LC_ALL=C.UTF-8 timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
         "--disable-component-update --host-resolver-rules='MAP * ~NOTFOUND' "
         "--user-data-dir=browser --window-size=1200,900 --dump-dom driven.html 2>/dev/null | "
         "python3 -c 'import sys, urllib.parse; print(urllib.parse.unquote(sys.stdin.read().split(\"SEEN\")[1]))'"));
