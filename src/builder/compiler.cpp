@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "builder/include_options.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -37,6 +38,32 @@ std::vector<std::string> parse_dependencies(std::string_view rule) {
     for (std::string& path : paths) path = fs::absolute(path).string();
     return paths;
 }
+
+/// Makes the compiler list the user's files as it works.
+class DependencyRule {
+public:
+    DependencyRule(const fs::path& folder, const std::vector<std::string>& arguments)
+        : file_(folder / "rule"), arguments_(arguments), lists_all_(has_own_system_folder(arguments)) {}
+
+    [[nodiscard]] std::vector<std::string> options() const {
+        std::vector<std::string> options{lists_all_ ? "-MD" : "-MMD"};
+        // A package must find each header again by the path that led to it.
+        if (lists_all_ && compiler_is_gcc()) options.emplace_back("-fno-canonical-system-headers");
+        append(options, {"-MT", "binary", "-MF", file_.string()});
+        return options;
+    }
+
+    [[nodiscard]] std::vector<std::string> sources() const {
+        std::vector<std::string> files = parse_dependencies(read_file(file_));
+        if (lists_all_) drop_installed_headers(files, arguments_);
+        return files;
+    }
+
+private:
+    fs::path file_;
+    std::vector<std::string> arguments_;
+    bool lists_all_;
+};
 
 /// Nothing if one of the files is gone.
 std::optional<std::string> hash_sources(const std::string& key, const std::vector<std::string>& sources) {
@@ -140,16 +167,18 @@ Artifact compile(const Compilation& compilation) {
     if (source.empty()) write_file(source = entry.folder() / "generated.cpp", compilation.generated_source);
     const TemporaryFolder scratch(entry.folder());
     const fs::path binary = scratch.path() / "binary";
-    const fs::path rule = scratch.path() / "rule";
+    const DependencyRule rule(scratch.path(), compilation.arguments);
     std::vector<std::string> arguments = compilation.arguments;
-    append(arguments, {"-pipe", "-MMD", "-MT", "binary", "-MF", rule.string(), source.string(), "-o", binary.string()});
+    arguments.emplace_back("-pipe");
+    append(arguments, rule.options());
+    append(arguments, {source.string(), "-o", binary.string()});
     append(arguments, compilation.link_arguments);
 
     const fs::file_time_type started = fs::file_time_type::clock::now();
     const std::string warnings = run_compiler(std::move(arguments), compilation.program);
     std::fputs(warnings.c_str(), stderr);
 
-    std::vector<std::string> sources = parse_dependencies(read_file(rule));
+    std::vector<std::string> sources = rule.sources();
     if (compilation.source.empty()) std::erase(sources, source.string());
     return entry.keep(binary, std::move(sources), started);
 }
@@ -157,17 +186,11 @@ Artifact compile(const Compilation& compilation) {
 Preprocessed preprocess(const fs::path& source, std::vector<std::string> arguments) {
     const TemporaryFolder scratch;
     const fs::path text = scratch.path() / "text";
-    const fs::path rule = scratch.path() / "rule";
-    append(arguments,
-           {"-E", "-MMD", "-MT", "binary", "-MF", rule.string(), "-x", "c++", source.string(), "-o", text.string()});
+    const DependencyRule rule(scratch.path(), arguments);
+    append(arguments, rule.options());
+    append(arguments, {"-E", "-x", "c++", source.string(), "-o", text.string()});
     run_compiler(std::move(arguments));
-    return {read_file(text), parse_dependencies(read_file(rule))};
-}
-
-std::vector<std::string> sources_read_by(const fs::path& source, const std::vector<std::string>& arguments) {
-    std::vector<std::string> command = arguments;
-    append(command, {"-w", "-MM", "-MT", "binary", source.string()});
-    return parse_dependencies(run_compiler(std::move(command)));
+    return {read_file(text), rule.sources()};
 }
 
 }  // namespace foothill::builder

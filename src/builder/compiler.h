@@ -35,9 +35,6 @@ struct CompilerRefusal {
 /// Throws CompilerRefusal.
 Artifact compile(const Compilation& compilation);
 
-/// The user's files that a source reads, without compiling it. Throws CompilerRefusal.
-std::vector<std::string> sources_read_by(const fs::path& source, const std::vector<std::string>& arguments);
-
 struct Preprocessed {
     std::string text;
     /// The user's files that went into it, as absolute paths.

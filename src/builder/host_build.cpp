@@ -50,7 +50,7 @@ std::vector<std::string> host_sources(const HostRecipe& recipe) {
     try {
         std::vector<std::string> sources;
         for (const std::string& source : recipe.sources)
-            append(sources, sources_read_by(source, host_arguments(recipe)));
+            append(sources, preprocess(source, host_arguments(recipe)).sources);
         return sources;
     } catch (const CompilerRefusal& refusal) {
         throw explain_host_refusal(refusal.log);

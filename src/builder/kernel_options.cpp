@@ -7,30 +7,10 @@
 
 #include "builder/compiler.h"
 #include "builder/cube_side.h"
+#include "builder/include_options.h"
 #include "support/text.h"
 
 namespace foothill::builder {
-namespace {
-
-/// A compiler does not list what it reads from a system folder, so the cache and packages would miss those files.
-std::vector<std::string> without_system_folders(const std::vector<std::string>& portable) {
-    constexpr std::string_view kSystem = "-isystem";
-    std::vector<std::string> options;
-    std::vector<std::string> searched_last;
-    for (auto option = portable.begin(); option != portable.end(); ++option) {
-        if (!option->starts_with(kSystem)) {
-            options.push_back(*option);
-        } else if (*option != kSystem) {
-            searched_last.push_back("-I" + option->substr(kSystem.size()));
-        } else if (option + 1 != portable.end()) {
-            searched_last.push_back("-I" + *++option);
-        }
-    }
-    append(options, searched_last);
-    return options;
-}
-
-}  // namespace
 
 std::vector<std::string> fidelity_options() {
     // Without the last three, the compiler deletes polling loops, skips roundings and breaks type punning.
@@ -66,14 +46,15 @@ bool has_option(const KernelRecipe& recipe, std::string_view option) {
 std::vector<std::string> portable_options(const std::vector<std::string>& options) {
     constexpr std::array<std::string_view, 7> kWithValue{"-D",       "-U",      "-I",        "-include",
                                                          "-isystem", "-iquote", "-idirafter"};
-    constexpr std::array<std::string_view, 6> kJoined{"-D", "-U", "-I", "-isystem", "-O", "-std="};
+    constexpr std::array<std::string_view, 2> kOnlyJoined{"-O", "-std="};
     std::vector<std::string> kept;
     for (auto option = options.begin(); option != options.end(); ++option) {
         const auto starts_option = [&](std::string_view prefix) { return option->starts_with(prefix); };
         if (std::count(kWithValue.begin(), kWithValue.end(), *option) != 0 && option + 1 != options.end()) {
             kept.push_back(*option);
             kept.push_back(*++option);
-        } else if (*option == "-w" || std::any_of(kJoined.begin(), kJoined.end(), starts_option)) {
+        } else if (*option == "-w" || std::ranges::any_of(kWithValue, starts_option) ||
+                   std::ranges::any_of(kOnlyJoined, starts_option)) {
             kept.push_back(*option);
         }
     }
@@ -83,12 +64,9 @@ std::vector<std::string> portable_options(const std::vector<std::string>& option
 std::vector<std::string> preprocessor_options(const KernelRecipe& recipe) {
     std::vector<std::string> arguments = toolkit_include_arguments();
     append(arguments, device_macro_options(*chip::find_chip(recipe.family).family, is_cube_side(recipe)));
-    if (recipe.is_direct()) {
-        append(arguments, portable_options(recipe.options));
-    } else {
-        arguments.push_back("-I" + fs::path(recipe.source).parent_path().string());
-        append(arguments, without_system_folders(portable_options(recipe.options)));
-    }
+    if (!recipe.is_direct()) arguments.push_back("-I" + fs::path(recipe.source).parent_path().string());
+    // The check of the dialect passes over system headers.
+    append(arguments, without_own_system_folders(portable_options(recipe.options)));
     return arguments;
 }
 

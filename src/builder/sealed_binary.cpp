@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "builder/builder.h"
+#include "builder/include_options.h"
 #include "support/finding.h"
 #include "support/json.h"
 #include "support/text.h"
@@ -97,11 +98,9 @@ public:
 
     /// Folders are searched among the unpacked files first; one that held no source is searched where it was.
     void relocate(std::vector<std::string>& options) const {
-        for (std::string& option : options) {
-            const std::size_t path =
-                option.starts_with("-I/") || option.starts_with("-isystem/") ? option.find('/') : 0;
-            if (option[path] == '/' && fs::exists(root_ + option.substr(path))) option.insert(path, root_);
-        }
+        change_include_paths(options, [&](const std::string& path) {
+            return path.starts_with('/') && fs::exists(root_ + path) ? root_ + path : path;
+        });
     }
 
 private:

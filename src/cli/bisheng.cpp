@@ -56,7 +56,7 @@ void compile_source(const CompilerOptions& options, const CompilerOptions::Input
     if (input.language != Language::AscendC) {
         std::vector<std::string> arguments = builder::toolkit_include_arguments();
         append(arguments, options.host_options);
-        if (writes_rule) append(arguments, {"-MMD", "-MF", rule.string(), "-MT", target});
+        if (writes_rule) append(arguments, {"-MD", "-MF", rule.string(), "-MT", target});
         append(arguments, {"-c", "-x", input.language == Language::C ? "c" : "c++", input.text, "-o", object.string()});
         return run_host_compiler(std::move(arguments));
     }

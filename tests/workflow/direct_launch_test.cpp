@@ -70,6 +70,17 @@ TEST_F(DirectLaunch, CMakeBuildsTheLanguageAscAndTheProgramOutlivesItsRelease) {
     EXPECT_TRUE(fs::exists(home / ".cache/foothill/sources"));
 }
 
+TEST_F(DirectLaunch, AKernelInASystemFolderIsCheckedAndListed) {
+    write_file(home / "folder/kernel.h", R"(#include "kernel_operator.h"
+        __global__ __aicore__ void halve(GM_ADDR out, float value) { *(__gm__ float*)out = value / 2; })");
+    write_file(home / "folder/host.h", "");
+    write_file(home / "main.asc", "#include <kernel.h>\n#ifdef __NPU_HOST__\n#include <host.h>\n#endif\n");
+    const std::string compile = "bisheng -c main.asc -isystem folder --npu-arch=dav-2201 -MD; ";
+    EXPECT_THAT(succeeds(compile + "cat main.d"), AllOf(HasSubstr("folder/kernel.h"), HasSubstr("folder/host.h")));
+    replace("folder/kernel.h", "value / 2", "double(value) * value");
+    EXPECT_THAT(succeeds(compile), ContainsRegex("kernel.h:2: warning: [^\n]*double"));
+}
+
 TEST_F(DirectLaunch, GdbStopsAtALineOfAKernel) {
     const std::string line = place_of("faults.asc", "overrun");
     EXPECT_THAT(succeeds("bisheng -g -O0 faults.asc --npu-arch=dav-2201; gdb -nx -batch -ex 'break " +

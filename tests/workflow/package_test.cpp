@@ -147,6 +147,39 @@ TEST_F(Packages, BinariesOfAnotherReleaseAreRebuiltFromTheirSources) {
     EXPECT_THAT(exits(1, kCall), HasSubstr("newer than this release"));
 }
 
+TEST_F(Packages, HeadersBehindEveryIncludeOptionAreWatchedAndCarried) {
+    generate_example();
+    for (const std::string name : {"system", "after", "quoted", "plain", "forced"})
+        write_file(home / "headers" / name / (name + ".h"), "#define FROM_" + name + " 1\n");
+    const std::string options = R"(-isystem "$ENV{HOME}/headers/system" "-idirafter$ENV{HOME}/headers/after"
+        -iquote "$ENV{HOME}/headers/quoted" -I "$ENV{HOME}/headers/plain"
+        -include "$ENV{HOME}/headers/forced/forced.h")";
+    replace("op/op_kernel/CMakeLists.txt", "npu_op_kernel_library",
+            "add_ops_compile_options(ALL OPTIONS " + options + ")\nnpu_op_kernel_library");
+    replace("op/op_host/CMakeLists.txt", "npu_op_code_gen(",
+            "set(options " + options + ")\nadd_compile_options(${options})\n" +
+                "npu_op_code_gen(COMPILE_OPTIONS ${options} ");
+    for (const std::string& source : {kKernel, kHost}) {
+        replace(source, "#include", R"(#include <system.h>
+            #include <after.h>
+            #include "quoted.h"
+            #include <plain.h>
+            static_assert(FROM_system && FROM_after && FROM_quoted && FROM_plain && FROM_forced, "an edit was seen");
+            #include)");
+    }
+    succeeds("foothill build op; " + kInstall + compile_caller("op/caller.cpp", "vendors/customize/op_api"));
+    for (const char* header : {"headers/system/system.h", "headers/after/after.h"}) {
+        replace(header, "1", "0");
+        EXPECT_THAT(exits(1, "foothill build op"), ContainsRegex("op_host/square_diff.cpp.*an edit was seen"));
+        replace(header, "0", "1");
+    }
+    patch_binaries(std::string(header_fingerprint()), std::string(header_fingerprint().size(), 'x'));
+    EXPECT_THAT(succeeds("rm -r op headers .cache; " + kCall), HasSubstr("test pass"));
+    // The machine's own headers, which take megabytes, stay out.
+    EXPECT_THAT(succeeds("find .cache/foothill/sources -type f"),
+                AllOf(HasSubstr("after.h"), Not(HasSubstr("/usr/include")), Not(HasSubstr("kernel_operator.h"))));
+}
+
 TEST_F(Packages, AVendorNameIsNeverAPath) {
     copy_example();
     write_file(home / "op/CMakePresets.json",
