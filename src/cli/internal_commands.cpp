@@ -1,8 +1,6 @@
 // The steps that find_package(ASC) and installers call. Installers outlive releases, so `exchange` must stay as it is.
-#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <cstdio>
 #include <cstring>
 #include <memory>
 
@@ -45,9 +43,8 @@ void add_internal_commands(CLI::App& foothill) {
     CLI::App* exchange = internal.add_subcommand("exchange");
     exchange->add_option("PATHS", *paths)->required()->expected(2);
     exchange->callback([paths] {
-        if (::renameat2(AT_FDCWD, paths->at(0).c_str(), AT_FDCWD, paths->at(1).c_str(), RENAME_EXCHANGE) != 0) {
-            throw UsageError("cannot exchange {} and {}: {}", paths->at(0), paths->at(1), std::strerror(errno));
-        }
+        if (const int error = exchange_paths(paths->at(0), paths->at(1)))
+            throw UsageError("cannot exchange {} and {}: {}", paths->at(0), paths->at(1), std::strerror(error));
     });
 }
 

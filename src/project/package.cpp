@@ -186,8 +186,7 @@ fs::path build_package(const Project& project) {
     const VendorTree tree = vendor_tree(project);
     if (description.as_run_file) return write_run_file(tree, description.vendor, description.output_folder);
     fs::path folder = description.output_folder / "packages/vendors" / description.vendor;
-    fs::remove_all(folder);
-    write_tree(tree, folder);
+    replace_folder(folder, [&](const fs::path& draft) { write_tree(tree, draft); });
     return folder;
 }
 

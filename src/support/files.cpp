@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <fstream>
 
@@ -130,6 +131,24 @@ void unpack_once(const fs::path& folder, const FileSet& files) {
     std::error_code error;
     fs::rename(draft.path(), folder, error);
     if (error && !fs::exists(folder)) throw UsageError("cannot create {}: {}", folder.string(), error.message());
+}
+
+int exchange_paths(const fs::path& first, const fs::path& second) {
+    return ::renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0 ? 0 : errno;
+}
+
+void replace_folder(const fs::path& folder, FunctionRef<void(const fs::path&)> fill) {
+    const TemporaryFolder scratch(folder.parent_path());
+    const fs::path draft = scratch.path() / "new";
+    create_folder(draft);
+    fill(draft);
+    if (::rename(draft.c_str(), folder.c_str()) == 0 || exchange_paths(draft, folder) == 0) return;
+    // Some file systems cannot exchange.
+    const fs::path old = scratch.path() / "old";
+    if (::rename(folder.c_str(), old.c_str()) == 0 && ::rename(draft.c_str(), folder.c_str()) == 0) return;
+    const int error = errno;
+    ::rename(old.c_str(), folder.c_str());
+    throw UsageError("cannot replace {}: {}", folder.string(), std::strerror(error));
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {

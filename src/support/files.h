@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/function_ref.h"
+
 namespace foothill {
 
 namespace fs = std::filesystem;
@@ -35,6 +37,12 @@ void update_file(const fs::path& path, std::string_view contents);
 
 /// Makes `folder` hold `files`, unless it already exists. It appears whole or not at all.
 void unpack_once(const fs::path& folder, const FileSet& files);
+
+/// Swaps two entries of a file system in one step. Returns 0, or the errno.
+int exchange_paths(const fs::path& first, const fs::path& second);
+
+/// Has `fill` write a new folder, which then takes the place of `folder` whole. If it throws, the old one stays.
+void replace_folder(const fs::path& folder, FunctionRef<void(const fs::path&)> fill);
 
 /// The entries of a folder in name order; none if it is missing.
 std::vector<fs::path> list_folder(const fs::path& folder);

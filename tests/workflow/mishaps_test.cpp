@@ -54,6 +54,19 @@ TEST_F(Mishaps, AFullDiskIsReportedAndKeepsTheLastPackage) {
     EXPECT_EQ(succeeds("cksum op/build_out/*.run vendors/config.ini; ls -AR vendors"), package);
 }
 
+TEST_F(Mishaps, APackageWithoutARunFileIsReplacedWhole) {
+    generate_example();
+    replace("op/CMakeLists.txt", "TYPE RUN", "TYPE RUN CONFIG ENABLE_CPACK False");
+    succeeds(fmt::format("{0}; {0} & first=$!; {0}; wait $first", kBuild));
+    const std::string contents = "cd op/build_out/packages/vendors; ls -AR; find . -type f | sort | xargs cksum";
+    const std::string package = succeeds(contents);
+    EXPECT_THAT(package, HasSubstr("liboptiling.so"));
+    EXPECT_THAT(exits(2, "trap '' XFSZ; ulimit -f 16; " + std::string(kBuild)), HasSubstr("packages/vendors"));
+    EXPECT_EQ(succeeds(contents), package);
+    succeeds("touch op/build_out/packages/vendors/customize/stale; " + std::string(kBuild));
+    EXPECT_EQ(succeeds(contents), package);
+}
+
 TEST_F(Mishaps, BuildsAndInstallsMayRunAtOnce) {
     copy_example();
     succeeds(fmt::format("{0} & first=$!; {0}; wait $first", kBuild));
