@@ -20,7 +20,7 @@ bool append(const MakeRecord& make_record) {
     // Opened anew and never created, so that a process which outlives the collector notices.
     const int descriptor = file ? ::open(file->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
     if (descriptor < 0) return false;
-    const std::string line = make_record().dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+    const std::string line = to_line(make_record()) + "\n";
     // One write, so that the lines of several processes do not mix.
     const bool whole = std::cmp_equal(::write(descriptor, line.data(), line.size()), line.size());
     ::close(descriptor);

@@ -1,10 +1,11 @@
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include "builder/builder.h"
 #include "msopst/msopst.h"
 #include "opdef/attribute_text.h"
 #include "project/project.h"
 #include "support/error.h"
+#include "support/text.h"
 #include "testing/attribute_json.h"
 
 namespace foothill::msopst {
@@ -51,15 +52,13 @@ const std::vector<opdef::Definition>& definitions_near(const fs::path& source) {
 
 }  // namespace
 
-std::string time_stamp(std::time_t time) { return fmt::format("{:%Y%m%d%H%M%S}", fmt::localtime(time)); }
-
 std::vector<fs::path> create_case_files(const fs::path& host_source, const fs::path& folder) {
     if (!fs::is_regular_file(host_source) || host_source.extension() != ".cpp")
         throw UsageError("{} is not an operator's host source, such as op_host/add_custom.cpp", host_source.string());
     std::vector<fs::path> written;
     for (const opdef::Definition& definition : definitions_near(fs::canonical(host_source))) {
         if (fs::path(definition.registered_at.file).filename() != fs::canonical(host_source).filename()) continue;
-        written.push_back(folder / fmt::format("{}_case_{}.json", definition.name, time_stamp(std::time(nullptr))));
+        written.push_back(folder / fmt::format("{}_case_{}.json", definition.name, time_stamp()));
         write_file(written.back(), to_text(case_template(definition)));
     }
     if (written.empty()) throw UsageError("{} registers no operator with OP_ADD", host_source.string());

@@ -1,15 +1,11 @@
 // What msopst create and msopst run do.
 #pragma once
 
-#include <ctime>
 #include <functional>
 
 #include "msopst/case_file.h"
 
 namespace foothill::msopst {
-
-/// The local time as 20260131235959, which names what both write.
-std::string time_stamp(std::time_t time);
 
 /// Writes a case file for each operator that a host source registers, and returns their paths.
 std::vector<fs::path> create_case_files(const fs::path& host_source, const fs::path& folder);

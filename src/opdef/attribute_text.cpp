@@ -1,7 +1,6 @@
 #include "opdef/attribute_text.h"
 
 #include <array>
-#include <cmath>
 
 #include "support/text.h"
 
@@ -25,14 +24,6 @@ std::optional<std::int64_t> parse_flag(const std::string& text) {
     if (word == "true" || word == "1") return 1;
     if (word == "false" || word == "0") return 0;
     return std::nullopt;
-}
-
-/// Also takes 2.0, which JSON writers make of 2.
-std::optional<std::int64_t> parse_whole(const std::string& text) {
-    if (const auto integer = parse_integer(text)) return integer;
-    const auto real = parse_real(text);
-    if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
-    return static_cast<std::int64_t>(*real);
 }
 
 bool add_row(AttrValue& value, AttrType type, std::string_view text) {

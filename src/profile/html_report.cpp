@@ -11,8 +11,7 @@ namespace {
 /// JSON that is safe inside a script element: with no '<', nothing in it can end that, or start a comment.
 std::string inert(const Json& value) {
     std::string text;
-    for (const char each : value.dump(-1, ' ', false, Json::error_handler_t::replace))
-        text += each == '<' ? std::string("\\u003c") : std::string(1, each);
+    for (const char each : to_line(value)) text += each == '<' ? std::string("\\u003c") : std::string(1, each);
     return text;
 }
 

@@ -1,6 +1,6 @@
 #include "profile/msprof_files.h"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <numeric>
 
@@ -11,8 +11,6 @@
 
 namespace foothill::profile {
 namespace {
-
-std::string time_stamp() { return fmt::format("{:%Y%m%d%H%M%S}", fmt::localtime(std::time(nullptr))); }
 
 fs::path make_folder(const MsprofRequest& request, const std::string& start) {
     // The spool's own name sets two runs of one second apart.

@@ -80,8 +80,7 @@ void SpoolWriter::add(const Trace& trace, const std::vector<TensorNote>& tensors
     // A process that outlives msprof has nobody to tell.
     if (!fs::is_directory(folder_)) return;
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-    write_file(folder_ / fmt::format("{:020}-{}.json", now, ::getpid()),
-               json.dump(-1, ' ', false, Json::error_handler_t::replace));
+    write_file(folder_ / fmt::format("{:020}-{}.json", now, ::getpid()), to_line(json));
 }
 
 }  // namespace foothill::profile

@@ -53,7 +53,7 @@ std::string trace_file(const Json& events) {
     const Json head{{"displayTimeUnit", "ns"}, {"otherData", {{"note", disclaimer()}}}};
     std::string text = head.dump();
     text.back() = ',';
-    return text + "\"traceEvents\":" + events.dump(-1, ' ', false, Json::error_handler_t::replace) + "}\n";
+    return text + "\"traceEvents\":" + to_line(events) + "}\n";
 }
 
 std::string trace_report(const Profile& profile) { return trace_file(trace_events(profile_json(profile, true))); }

@@ -62,4 +62,6 @@ Json parse_json(std::string_view bytes, const fs::path& path) {
 
 std::string to_text(const Json& value) { return value.dump(4, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
+std::string to_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 }  // namespace foothill

@@ -15,5 +15,7 @@ Json parse_json(std::string_view bytes, const fs::path& path);
 
 /// Indented text. Bytes that are not UTF-8, as paths may hold, become U+FFFD.
 std::string to_text(const Json& value);
+/// The same on one line, with no line end.
+std::string to_line(const Json& value);
 
 }  // namespace foothill

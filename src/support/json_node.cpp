@@ -1,7 +1,6 @@
 #include "support/json_node.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/cpp_source.h"
 #include "support/text.h"
@@ -56,21 +55,16 @@ std::string JsonNode::name() const {
     std::string found = text();
     if (!is_identifier(found)) {
         refuse("{} is no valid name: use up to 128 ASCII letters, digits and underscores, and no digit first",
-               value_.dump(-1, ' ', false, Json::error_handler_t::replace));
+               to_line(value_));
     }
     return found;
 }
 
-std::string JsonNode::spelling() const {
-    return value_.is_string() ? value_.get<std::string>() : value_.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string JsonNode::spelling() const { return value_.is_string() ? value_.get<std::string>() : to_line(value_); }
 
 std::int64_t JsonNode::integer() const {
-    if (const auto whole = parse_integer(trim(spelling()))) return *whole;
-    const auto real = parse_real(trim(spelling()));
-    if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53)
-        refuse("expected a whole number, found {}", in_quotes(spelling()));
-    return static_cast<std::int64_t>(*real);
+    if (const auto whole = parse_whole(trim(spelling()))) return *whole;
+    refuse("expected a whole number, found {}", in_quotes(spelling()));
 }
 
 double JsonNode::number() const {

@@ -1,11 +1,12 @@
 #include "support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 #include <iconv.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 namespace foothill {
@@ -105,6 +106,15 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_number<std::int64_t>(text); }
 std::optional<double> parse_real(std::string_view text) { return parse_number<double>(text); }
+
+std::optional<std::int64_t> parse_whole(std::string_view text) {
+    if (const auto integer = parse_integer(text)) return integer;
+    const auto real = parse_real(text);
+    if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
+    return static_cast<std::int64_t>(*real);
+}
+
+std::string time_stamp(std::time_t time) { return fmt::format("{:%Y%m%d%H%M%S}", fmt::localtime(time)); }
 
 std::string suggest(std::string_view name, const std::vector<std::string>& candidates) {
     const std::string wanted = to_lower(name);

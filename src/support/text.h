@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,11 @@ inline bool contains(std::string_view text, std::string_view part) { return text
 /// The number that the whole of the text spells, if it does.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
+/// Also takes 2.0, which JSON writers make of 2.
+std::optional<std::int64_t> parse_whole(std::string_view text);
+
+/// The local time as 20260131235959, for the names of files.
+std::string time_stamp(std::time_t time = std::time(nullptr));
 
 /// " (did you mean 'x'?)" for the candidate nearest to a mistyped name, or nothing if none is near.
 std::string suggest(std::string_view name, const std::vector<std::string>& candidates);

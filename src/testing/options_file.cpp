@@ -13,10 +13,7 @@ constexpr int kVersion = 1;
 std::string as_text(const Json& value, std::string_view separator = ",") {
     if (value.is_null() || value.is_object())
         throw UsageError("expected text, a number or a list, not {}", value.dump());
-    if (value.is_number_float() && std::abs(value.get<double>()) < 0x1p53 &&
-        value.get<double>() == std::trunc(value.get<double>())) {
-        return std::to_string(value.get<std::int64_t>());
-    }
+    if (const auto whole = value.is_number() ? parse_whole(value.dump()) : std::nullopt) return std::to_string(*whole);
     if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.dump();
     return join_each(
         value, [](const Json& item) { return item.is_array() ? item.dump() : as_text(item); }, separator);

@@ -55,7 +55,7 @@ public:
                            {"attributes", attributes},
                            {"is_msopst", convention_ == Convention::Msopst},
                            {"may_overflow", data > Data::Negative}};
-        server_.channel().send(request.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+        server_.channel().send(to_line(request) + "\n");
         for (const std::vector<Array>& list : call.inputs) {
             for (const Array& array : list) server_.channel().send(array.bytes);
         }

@@ -26,9 +26,7 @@ constexpr char kEntered = '@';
 
 class Messenger : public Progress {
 public:
-    void send(const Json& message) const {
-        channel_.send(message.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
-    }
+    void send(const Json& message) const { channel_.send(to_line(message) + "\n"); }
 
     void planned(std::size_t cases) override { send({{"planned", cases}}); }
     void entered(const std::string& name) override { channel_.send(kEntered + name + "\n"); }
