@@ -1,6 +1,9 @@
 #include "check/access_log.h"
 
+#include <algorithm>
 #include <bit>
+#include <deque>
+#include <queue>
 #include <utility>
 
 #include "simd/simd.h"
@@ -38,6 +41,36 @@ bool absorb(Run& run, const Run& next) {
     run.sum = add_checksums(run.sum, next.sum);
     return true;
 }
+
+/// The next piece of each run, lowest first. Runs that interleave come back in rising order, so few need the heap.
+class NextPieces {
+public:
+    using Next = std::pair<const std::uint8_t*, const Run*>;
+    static constexpr Next kNone{nullptr, nullptr};
+
+    explicit NextPieces(std::vector<Next> firsts) : firsts_(std::move(firsts)) { std::ranges::sort(firsts_); }
+
+    [[nodiscard]] Next lowest() const {
+        Next found = started_ < firsts_.size() ? firsts_[started_] : kNone;
+        if (!rising_.empty() && (found == kNone || rising_.front() < found)) found = rising_.front();
+        if (!others_.empty() && (found == kNone || others_.top() < found)) found = others_.top();
+        return found;
+    }
+
+    void remove(Next lowest) {
+        if (!rising_.empty() && rising_.front() == lowest) return rising_.pop_front();
+        if (!others_.empty() && others_.top() == lowest) return others_.pop();
+        ++started_;
+    }
+
+    void add(Next next) { rising_.empty() || rising_.back() < next ? rising_.push_back(next) : others_.push(next); }
+
+private:
+    std::vector<Next> firsts_;
+    std::size_t started_ = 0;
+    std::deque<Next> rising_;
+    std::priority_queue<Next, std::vector<Next>, std::greater<>> others_;
+};
 
 }  // namespace
 
@@ -80,6 +113,27 @@ std::size_t append_run(std::vector<Run>& runs, std::size_t first, const Run& run
     }
     runs.push_back(run);
     return runs.size() - 1;
+}
+
+void for_each_piece_in_order(const std::vector<Run>& runs, bool only_writes,
+                             FunctionRef<void(const Run&, Interval)> visit) {
+    std::vector<NextPieces::Next> firsts;
+    for (const Run& run : runs) {
+        if (run.writes() || !only_writes) firsts.emplace_back(run.begin, &run);
+    }
+    NextPieces pieces(std::move(firsts));
+    for (NextPieces::Next next = pieces.lowest(); next != NextPieces::kNone;) {
+        auto [begin, run] = next;
+        pieces.remove(next);
+        next = pieces.lowest();
+        const std::uint8_t* last = run->piece(run->count - 1).begin;
+        visit(*run, {begin, begin + run->bytes});
+        while (begin < last && (next == NextPieces::kNone || begin + run->stride <= next.first)) {
+            begin += run->stride;
+            visit(*run, {begin, begin + run->bytes});
+        }
+        if (begin < last) pieces.add({begin + run->stride, run});
+    }
 }
 
 }  // namespace foothill::check

@@ -52,4 +52,8 @@ std::uint32_t checksum_now(const Run& run);
 /// Appends the run, or joins it to one of the last few from `first` on. Returns the lowest index that changed.
 std::size_t append_run(std::vector<Run>& runs, std::size_t first, const Run& run);
 
+/// Calls visit(run, piece) for every piece of the runs, in the order of their addresses.
+void for_each_piece_in_order(const std::vector<Run>& runs, bool only_writes,
+                             FunctionRef<void(const Run&, Interval)> visit);
+
 }  // namespace foothill::check

@@ -5,10 +5,6 @@
 
 namespace foothill::check {
 
-/// Calls visit(run, piece) for every piece of the runs, in the order of their addresses.
-void for_each_piece_in_order(const std::vector<Run>& runs, bool only_writes,
-                             FunctionRef<void(const Run&, Interval)> visit);
-
 /// Cores that touch the same bytes, or the same line through their scalar caches, with nothing to order them.
 void check_cores_apart(SharedState& shared, SharedArgument& argument);
 

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <queue>
-
 #include "check/conclusions.h"
 #include "check/wording.h"
 
@@ -110,27 +108,6 @@ private:
 };
 
 }  // namespace
-
-void for_each_piece_in_order(const std::vector<Run>& runs, bool only_writes,
-                             FunctionRef<void(const Run&, Interval)> visit) {
-    using Next = std::pair<const std::uint8_t*, const Run*>;
-    std::vector<Next> firsts;
-    for (const Run& run : runs) {
-        if (run.writes() || !only_writes) firsts.emplace_back(run.begin, &run);
-    }
-    std::priority_queue queue(std::greater<Next>(), std::move(firsts));
-    while (!queue.empty()) {
-        auto [begin, run] = queue.top();
-        queue.pop();
-        const std::uint8_t* last = run->piece(run->count - 1).begin;
-        visit(*run, {begin, begin + run->bytes});
-        while (begin < last && (queue.empty() || begin + run->stride <= queue.top().first)) {
-            begin += run->stride;
-            visit(*run, {begin, begin + run->bytes});
-        }
-        if (begin < last) queue.emplace(begin + run->stride, run);
-    }
-}
 
 void check_cores_apart(SharedState& shared, SharedArgument& argument) {
     if (shared.launch.cores() == 1 ||

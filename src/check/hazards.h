@@ -10,6 +10,8 @@ namespace foothill::check {
 struct Use {
     device::Moment moment;
     device::Site site = nullptr;
+
+    bool operator==(const Use&) const = default;
 };
 
 enum class Hazard : std::uint8_t { ReadAfterWrite, WriteAfterRead, WriteAfterWrite };

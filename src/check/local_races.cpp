@@ -41,6 +41,29 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
     if (touches) hazards_.report(earlier, instruction, region, shared, hazard);
 }
 
+/// Joins the segments that the read leaves with one history, or reads that slide along would each meet more of them.
+[[gnu::always_inline]] inline void LocalRaces::record_read(std::size_t first, const std::uint8_t* end, std::size_t unit,
+                                                           const Use& use) {
+    const auto place = [&](std::size_t index) { return segments_.begin() + static_cast<std::ptrdiff_t>(index); };
+    std::size_t kept = first;
+    std::size_t next = first;
+    for (; segments_[next].begin < end; ++next) {
+        const bool joins = next > first && segments_[next].write == segments_[kept].write &&
+                           segments_[next].reads[1 - unit] == segments_[kept].reads[1 - unit];
+        if (segments_[next + 1].begin > end) {
+            if (joins) {
+                segments_[next].begin = end;
+                break;
+            }
+            segments_.insert(place(next + 1), segments_[next])->begin = end;
+        }
+        if (joins) continue;
+        if (next > first && ++kept < next) segments_[kept] = segments_[next];
+        segments_[kept].reads[unit] = use;
+    }
+    if (next > kept + 1) segments_.erase(place(kept + 1), place(next));
+}
+
 [[gnu::always_inline]] inline void LocalRaces::access_range(const Instruction& instruction, const Region& region,
                                                             Interval range, const Use& use, bool writes) {
     const Pipe pipe = instruction.pipe;
@@ -49,8 +72,8 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
     const std::size_t first = recorded ? split_at(range.begin) : find(range.begin);
     std::size_t end = first;
     for (; segments_[end].begin < range.end; ++end) {
-        if (recorded && segments_[end + 1].begin > range.end) split_at(range.end);
-        Segment& segment = segments_[end];
+        if (recorded && writes && segments_[end + 1].begin > range.end) split_at(range.end);
+        const Segment& segment = segments_[end];
         const auto check = [&](const Use& earlier, Hazard hazard) __attribute__((always_inline)) {
             const bool own = earlier.moment.pipe == pipe && earlier.moment.tick == use.moment.tick;
             if (!own && hazards_.is_open(earlier, pipe, hazard)) [[unlikely]]
@@ -58,7 +81,6 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
         };
         if (!writes) {
             check(segment.write, Hazard::ReadAfterWrite);
-            if (recorded) segment.reads[pipe == Pipe::Vector ? 0 : 1] = use;
             continue;
         }
         for (const Use& read : segment.reads) check(read, Hazard::WriteAfterRead);
@@ -66,7 +88,8 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
         if (segment.reads[0].site == nullptr && segment.reads[1].site == nullptr)
             check(segment.write, Hazard::WriteAfterWrite);
     }
-    if (!writes || !recorded) return;
+    if (!recorded) return;
+    if (!writes) return record_read(first, range.end, pipe == Pipe::Vector ? 0 : 1, use);
     segments_[first] = {range.begin, use};
     if (end > first + 1)
         segments_.erase(segments_.begin() + static_cast<std::ptrdiff_t>(first) + 1,

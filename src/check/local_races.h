@@ -36,6 +36,7 @@ private:
     void access(const device::Instruction& instruction, const device::Region& region, const Use& use, bool writes);
     void access_range(const device::Instruction& instruction, const device::Region& region, Interval range,
                       const Use& use, bool writes);
+    void record_read(std::size_t first, const std::uint8_t* end, std::size_t unit, const Use& use);
     void confirm(const Use& earlier, const device::Instruction& instruction, const device::Region& region,
                  Interval shared, Hazard hazard);
 

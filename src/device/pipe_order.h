@@ -14,6 +14,8 @@ using Tick = double;
 struct Moment {
     Pipe pipe = Pipe::Scalar;
     Tick tick = 0;
+
+    bool operator==(const Moment&) const = default;
 };
 
 /// A clock for each pipe, joined by flags, queues and barriers. Even one pipe's instructions overlap until something
