@@ -39,6 +39,8 @@ tidy() {
     local inputs stamp
     inputs=$(g++ -std=c++20 -MM -MG "${flags[@]}" -Ibench -Ipython/torch_npu/include -Iexamples/square_diff/op_kernel \
         "$file" | tr -d '\\' | cut -d: -f2-)
+    # -MG also lists headers that lie outside these folders.
+    inputs=$(for input in $inputs; do [[ ! -e $input ]] || echo "$input"; done)
     stamp=build/lint/passed/$({ clang-tidy --version; cat .clang-tidy scripts/lint.sh $inputs; } | sha256sum | cut -c1-32)
     [[ ! -e $stamp ]] || return 0
     local output
