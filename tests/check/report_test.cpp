@@ -128,12 +128,12 @@ TEST_F(Reports, JsonKeepsSuppressedFindingsApartAndReadsBack) {
 }
 
 TEST_F(Reports, SarifHasRulesPlacesAndPlainText) {
-    Finding finding = race_at("/work/算子 a/add#1.cpp", 7);
+    Finding finding = race_at("/home/算子 a/add#1.cpp", 7);
     finding.message = "{0} in x[1](y)";
     finding.related = {{"there", {"/elsewhere/add.h", 2}}, {"nowhere"}};
     const std::vector<Entry> entries{{finding, Suppressed::ByComment},
                                      {{FindingKind::BuildError, Severity::Warning, "x[0]"}}};
-    const Json run = to_sarif(entries, "/work").at("runs").at(0);
+    const Json run = to_sarif(entries, "/home").at("runs").at(0);
     const Json& first = run.at("results").at(0);
     EXPECT_EQ(run["tool"]["driver"]["rules"].at(first["ruleIndex"].get<int>())["id"], "missing-pipe-sync");
     EXPECT_EQ(first["level"], "error");
@@ -141,7 +141,7 @@ TEST_F(Reports, SarifHasRulesPlacesAndPlainText) {
     EXPECT_EQ(first["locations"][0]["physicalLocation"].dump(),
               R"({"artifactLocation":{"uri":"%E7%AE%97%E5%AD%90%20a/add%231.cpp","uriBaseId":"SRCROOT"},)"
               R"("region":{"startLine":7}})");
-    EXPECT_EQ(run["originalUriBaseIds"]["SRCROOT"]["uri"], "file:///work/");
+    EXPECT_EQ(run["originalUriBaseIds"]["SRCROOT"]["uri"], "file:///home/");
     EXPECT_EQ(first["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"], "file:///elsewhere/add.h");
     EXPECT_EQ(first["suppressions"][0]["kind"], "inSource");
     EXPECT_EQ(run["results"][1]["message"]["text"], "x[0]");
