@@ -15,19 +15,64 @@ if [[ -e $target ]] && ! is_foothill "$target" && [[ ! -d $target || -n $(ls -A 
     exit 1
 fi
 
-# Parts are copied first and then moved in, so that running programs and installed operators are not disturbed.
-mkdir -p "$target/opp/vendors" "$target/share/foothill"
-cp "$toolkit/share/foothill/version" "$target/share/foothill/"
+# The folder may hold the user's own files too, so each install lists what it has put there.
+list=share/foothill/installed_files
+
+# Prints a fingerprint and a path for each file and link of the folder $1, among the paths on standard input.
+fingerprints() {
+    local path files=()
+    cd "$1"
+    while IFS= read -r path; do
+        if [[ -L $path ]]; then
+            echo "link:$(readlink "$path") $path"
+        elif [[ -f $path ]]; then
+            files+=("$path")
+        elif [[ -e $path ]]; then
+            echo "other $path"
+        fi
+    done
+    ((${#files[@]} == 0)) || sha256sum "${files[@]}" | sed 's/  / /'
+}
+paths() { cut -d' ' -f2-; }
+without() { grep -vxFf "$1" || true; }
+
+# Files are copied first and then moved in, so that a full disk changes nothing and running programs are not disturbed.
+mkdir -p "$target"
 staging=$(mktemp -d "$target/.install.XXXXXX")
 trap 'rm -rf "$staging"' EXIT
-mkdir "$staging/new" "$staging/old"
-tar -C "$toolkit" --exclude=./opp -cf - . | tar -C "$staging/new" --no-same-owner -xf -
+mkdir "$staging/new"
+tar -C "$toolkit" --exclude=./opp --exclude=__pycache__ --exclude="./$list" -cf - . | tar -C "$staging/new" --no-same-owner -xf -
+(cd "$staging/new" && find . ! -type d) | fingerprints "$staging/new" >"$staging/wanted"
+paths <"$staging/wanted" | fingerprints "$target" >"$staging/present"
+if [[ -f $target/$list ]]; then
+    cp "$target/$list" "$staging/installed"
+else
+    # An install that has no list cannot tell more than that these names are the toolkit's.
+    grep -v '^other ' "$staging/present" >"$staging/installed" || true
+fi
+
+in_the_way=$(without "$staging/installed" <"$staging/present" | without "$staging/wanted" | paths)
+if [[ -n $in_the_way ]]; then
+    echo "error: these files in $target were changed, or are not Foothill's, and the install would replace them." >&2
+    printf '%s\nMove them away and install again. Nothing was changed.\n' "$in_the_way" >&2
+    exit 1
+fi
+
 trap '' INT TERM HUP
-for part in "$staging"/new/*; do
-    name=${part##*/}
-    [[ ! -e $target/$name ]] || mv "$target/$name" "$staging/old/"
-    mv "$part" "$target/"
+mkdir -p "$target/opp/vendors" "$target/share/foothill"
+cp -f "$toolkit/share/foothill/version" "$target/share/foothill/"
+# If this is killed, the next install knows the files of both.
+cat "$staging/installed" "$staging/wanted" >"$target/$list"
+paths <"$staging/installed" | without <(paths <"$staging/wanted") | fingerprints "$target" |
+    { grep -xFf "$staging/installed" || true; } | paths | while IFS= read -r path; do
+    rm -f "$target/$path"
+    (cd "$target" && rmdir -p "${path%/*}" 2>/dev/null) || true
 done
+(cd "$staging/new" && find . -type d -print0) | (cd "$target" && xargs -0 mkdir -p)
+without "$staging/present" <"$staging/wanted" | paths | while IFS= read -r path; do
+    mv -fT "$staging/new/$path" "$target/$path"
+done
+mv -f "$staging/wanted" "$target/$list"
 echo "Installed Foothill in $target"
 
 # A note beside each link tells a later install that the link is ours, even once it dangles.

@@ -21,6 +21,29 @@ TEST_F(Toolkit, WorksWhereverItIsInstalledAndKeepsItsOperators) {
                 HasSubstr("moved/bin/foothill"));
 }
 
+TEST_F(Toolkit, AnUpgradeRemovesOnlyWhatWasInstalled) {
+    const std::string install = R"(PREFIX="$HOME/prefix" LINKS=no bash "$SOURCE/scripts/install.sh" release; )";
+    const auto release = [&](const FileSet& files) {
+        fs::remove_all(home / "release");
+        unpack_once(home / "release", files);
+        write_file(home / "release/share/foothill/version", "1");
+    };
+    release({{"bin/tool", "first"}, {"include/old/gone.h", ""}, {"include/edited.h", ""}});
+    succeeds(install + "echo mine | tee prefix/{bin/mine,bin/later,include/edited.h,share/mine}");
+    release({{"bin/tool", "second"}});
+    succeeds(install);
+    EXPECT_EQ(read_file(home / "prefix/bin/tool"), "second");
+    EXPECT_FALSE(fs::exists(home / "prefix/include/old"));
+    EXPECT_EQ(succeeds("cat prefix/{bin/mine,include/edited.h,share/mine}"), "mine\nmine\nmine\n");
+
+    release({{"bin/tool", "third"}, {"bin/later", "the toolkit's"}});
+    EXPECT_THAT(exits(1, install), HasSubstr("bin/later"));
+    EXPECT_EQ(succeeds("cat prefix/bin/{later,tool}"), "mine\nsecond");
+    // The first release kept no list.
+    succeeds("rm prefix/bin/later prefix/share/foothill/installed_files; " + install);
+    EXPECT_EQ(succeeds("cat prefix/bin/{mine,tool}"), "mine\nthird");
+}
+
 TEST_F(Toolkit, NeverOverwritesARealCann) {
     write_file(home / "root/usr/local/Ascend/cann/set_env.sh", "real");
     EXPECT_THAT(exits(1, install_at("/usr/local/Ascend/cann")), HasSubstr("left untouched"));
