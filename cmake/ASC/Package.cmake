@@ -23,6 +23,7 @@ function(npu_op_package name)
     list(GET run_file 0 run_file)
     _foothill_absolute(folder "${CMAKE_BINARY_DIR}" "${arg_INSTALL_PATH}")
     _foothill_record(package_${name} vendor ${name})
+    _foothill_record(package_${name} project_folder "${CMAKE_CURRENT_SOURCE_DIR}")
     _foothill_record(package_${name} type ${arg_TYPE})
     _foothill_record(package_${name} compute_units ${ASCEND_COMPUTE_UNIT})
     _foothill_record(package_${name} output_folder "${folder}")
@@ -55,26 +56,80 @@ function(npu_op_package_add name)
     _foothill_record(package_${name} files "${arg_PACKAGE_PATH}" ${files})
 endfunction()
 
+# Records the options that CMake would give the compiler for every source of a host library.
+function(_foothill_record_options package target type)
+    get_property(base TARGET ${target} PROPERTY SOURCE_DIR)
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+    get_directory_property(flags DIRECTORY "${base}" DEFINITION CMAKE_CXX_FLAGS)
+    get_directory_property(flags_of_type DIRECTORY "${base}" DEFINITION CMAKE_CXX_FLAGS_${build_type})
+    get_property(own_flags TARGET ${target} PROPERTY COMPILE_FLAGS)
+    separate_arguments(flags UNIX_COMMAND "${flags} ${flags_of_type} ${own_flags}")
+    get_property(standard TARGET ${target} PROPERTY CXX_STANDARD)
+    if(standard)
+        list(APPEND flags -std=gnu++${standard})
+    endif()
+
+    get_property(root GLOBAL PROPERTY FOOTHILL_ROOT)
+    string(REGEX REPLACE "[^A-Za-z0-9/]" "." toolkit_pattern "${root}/include")
+    set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${toolkit_pattern}$>")
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    _foothill_record(package_${package} library_options ${type}
+        "$<$<BOOL:${includes}>:-I$<JOIN:${includes},\t-I>>"
+        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},\t-D>>"
+        ${flags}
+        "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\t>")
+endfunction()
+
+# Records those that set_source_files_properties adds for one source.
+function(_foothill_record_source_options package target type source)
+    foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS)
+        get_property(${property} SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    endforeach()
+    list(TRANSFORM INCLUDE_DIRECTORIES PREPEND -I)
+    list(TRANSFORM COMPILE_DEFINITIONS PREPEND -D)
+    separate_arguments(COMPILE_FLAGS UNIX_COMMAND "${COMPILE_FLAGS}")
+    set(options ${INCLUDE_DIRECTORIES} ${COMPILE_DEFINITIONS} ${COMPILE_FLAGS} ${COMPILE_OPTIONS})
+    if(options)
+        _foothill_record(package_${package} source_options ${type} "${source}" ${options})
+    endif()
+endfunction()
+
 # Records a host library with all that is needed to compile it again.
 function(_foothill_record_library package target type)
     get_property(base TARGET ${target} PROPERTY SOURCE_DIR)
     get_property(sources TARGET ${target} PROPERTY SOURCES)
     _foothill_absolute(sources "${base}" ${sources})
-    get_property(root GLOBAL PROPERTY FOOTHILL_ROOT)
-    string(REGEX REPLACE "[^A-Za-z0-9/]" "." toolkit_pattern "${root}/include")
-    set(includes "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,EXCLUDE,^${toolkit_pattern}$>")
-    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
     _foothill_record(package_${package} library_file ${type} "$<TARGET_FILE:${target}>")
     _foothill_record(package_${package} library_sources ${type} ${sources})
-    _foothill_record(package_${package} library_options ${type}
-        "$<$<BOOL:${includes}>:-I$<JOIN:${includes},\t-I>>"
-        "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},\t-D>>"
-        "$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,\t>")
+    _foothill_record_options(${package} ${target} ${type})
+    foreach(source IN LISTS sources)
+        _foothill_record_source_options(${package} ${target} ${type} "${source}")
+    endforeach()
+endfunction()
+
+# Options that are given to a name which is no kernel library would be lost. Loose CMake files may leave it to the
+# missing project to make that library and to add it to the package, whose members are the arguments.
+function(_foothill_claim_options)
+    get_property(owners GLOBAL PROPERTY FOOTHILL_OPTION_OWNERS)
+    get_property(libraries GLOBAL PROPERTY FOOTHILL_KERNEL_LIBRARIES)
+    if(DEFINED FOOTHILL_COMMANDS)
+        set(libraries ${ARGN})
+    endif()
+    list(REMOVE_DUPLICATES owners)
+    list(REMOVE_ITEM owners * ${libraries})
+    foreach(owner IN LISTS owners)
+        if(NOT DEFINED FOOTHILL_COMMANDS)
+            message(FATAL_ERROR "npu_op_kernel_options: '${owner}' is no npu_op_kernel_library, so its options would be lost")
+        endif()
+        get_property(lines GLOBAL PROPERTY "FOOTHILL_LINES_kernels_${owner}")
+        set_property(GLOBAL APPEND_STRING PROPERTY "FOOTHILL_LINES_kernels_*" "${lines}")
+    endforeach()
 endfunction()
 
 # Writes a package's description, and gives the host libraries that it needs built.
 function(_foothill_describe package file result)
     get_property(members GLOBAL PROPERTY "FOOTHILL_MEMBERS_${package}")
+    _foothill_claim_options(${members})
     set(libraries "")
     get_property(kernel_lines GLOBAL PROPERTY "FOOTHILL_LINES_kernels_*")
     foreach(member IN LISTS members)

@@ -4,9 +4,8 @@
 #include <cstdio>
 #include <optional>
 
-#include "builder/include_options.h"
-#include "support/error.h"
-#include "support/process.h"
+#include "builder/header_search.h"
+#include "support/cache.h"
 #include "support/text.h"
 #include "support/toolkit.h"
 
@@ -15,182 +14,106 @@ namespace {
 
 constexpr std::string_view kSeparator{"\0", 1};
 
-std::string compiler_identity(const fs::path& chosen) {
-    const fs::path program = fs::canonical(chosen.empty() ? compiler() : chosen);
-    return fmt::format("{} {} {}", program.string(), fs::file_size(program),
-                       fs::last_write_time(program).time_since_epoch().count());
+/// Make the compiler list every file that it reads.
+std::vector<std::string> dependency_options(const fs::path& rule) {
+    std::vector<std::string> options{"-MD"};
+    // The path that led to a header tells its name in the #include, and a package must find it there again.
+    if (compiler_is_gcc()) options.emplace_back("-fno-canonical-system-headers");
+    append(options, {"-MT", "binary", "-MF", rule.string()});
+    return options;
 }
 
-/// The prerequisites of a make rule, where spaces and hashes are escaped by backslashes and dollars are doubled.
-std::vector<std::string> parse_dependencies(std::string_view rule) {
-    std::vector<std::string> paths(1);
-    for (std::size_t at = rule.find(':') + 1; at < rule.size(); ++at) {
-        const char next = at + 1 < rule.size() ? rule[at + 1] : '\0';
-        if ((rule[at] == '\\' && (next == ' ' || next == '#')) || (rule[at] == '$' && next == '$')) {
-            paths.back() += rule[++at];
-        } else if (rule[at] == ' ' || rule[at] == '\n' || (rule[at] == '\\' && next == '\n')) {
-            paths.emplace_back();
-        } else {
-            paths.back() += rule[at];
-        }
-    }
-    std::erase(paths, "");
+std::vector<std::string> absolute_paths(std::vector<std::string> paths) {
     for (std::string& path : paths) path = fs::absolute(path).string();
     return paths;
 }
 
-/// Makes the compiler list the user's files as it works.
-class DependencyRule {
-public:
-    DependencyRule(const fs::path& folder, const std::vector<std::string>& arguments)
-        : file_(folder / "rule"), arguments_(arguments), lists_all_(has_own_system_folder(arguments)) {}
-
-    [[nodiscard]] std::vector<std::string> options() const {
-        std::vector<std::string> options{lists_all_ ? "-MD" : "-MMD"};
-        // A package must find each header again by the path that led to it.
-        if (lists_all_ && compiler_is_gcc()) options.emplace_back("-fno-canonical-system-headers");
-        append(options, {"-MT", "binary", "-MF", file_.string()});
-        return options;
-    }
-
-    [[nodiscard]] std::vector<std::string> sources() const {
-        std::vector<std::string> files = parse_dependencies(read_file(file_));
-        if (lists_all_) drop_installed_headers(files, arguments_);
-        return files;
-    }
-
-private:
-    fs::path file_;
-    std::vector<std::string> arguments_;
-    bool lists_all_;
-};
-
-/// Nothing if one of the files is gone.
-std::optional<std::string> hash_sources(const std::string& key, const std::vector<std::string>& sources) {
-    std::string digests = key;
-    for (const std::string& source : sources) {
-        if (!fs::is_regular_file(source)) return std::nullopt;
-        digests += content_hash(read_file(source));
-    }
-    return content_hash(digests);
+std::string key_of(const Compilation& compilation) {
+    return content_hash(join({binary_interface(), compiler_identity(),
+                              compilation.program.empty() ? "" : program_identity(compilation.program),
+                              join(compilation.arguments, kSeparator), join(compilation.link_arguments, kSeparator),
+                              compilation.source.string(), compilation.generated_source},
+                             kSeparator));
 }
 
-/// One way of compiling, and the binaries that it has given for different contents of the files that it reads.
+/// One way of compiling, and the binaries that it has given for different states of its dependencies.
 class CacheEntry {
 public:
     explicit CacheEntry(const Compilation& compilation)
-        : key_(content_hash(join(
-              {binary_interface(), compiler_identity(compilation.program), join(compilation.arguments, kSeparator),
-               join(compilation.link_arguments, kSeparator), compilation.source.string(), compilation.generated_source},
-              kSeparator))),
-          folder_(cache_root() / "compiled" / key_) {}
+        : folder_(use_cache_entry(CacheArea::Compiled, key_of(compilation))), list_(folder_ / "dependencies") {}
 
     [[nodiscard]] const fs::path& folder() const { return folder_; }
 
     [[nodiscard]] std::optional<Artifact> find() const {
-        if (!fs::exists(folder_ / "sources")) return std::nullopt;
-        std::vector<std::string> sources = split(read_file(folder_ / "sources"), kSeparator);
-        const std::optional<std::string> hash = hash_sources(key_, sources);
-        if (!hash || !fs::exists(folder_ / *hash)) return std::nullopt;
-        return Artifact{folder_ / *hash, std::move(sources)};
+        const auto dependencies = fs::exists(list_) ? decode_dependencies(read_file(list_)) : std::nullopt;
+        const auto fingerprint = dependencies ? dependencies->fingerprint() : std::nullopt;
+        if (!fingerprint || !fs::exists(folder_ / *fingerprint)) return std::nullopt;
+        const fs::path binary = folder_ / *fingerprint;
+        if (fs::exists(warnings_of(binary))) std::fputs(read_file(warnings_of(binary)).c_str(), stderr);
+        return Artifact{binary, absolute_paths(dependencies->users_files)};
     }
 
-    [[nodiscard]] Artifact keep(const fs::path& binary, std::vector<std::string> sources,
-                                fs::file_time_type started) const {
-        // A file that was saved meanwhile may not be the one compiled, so that binary is never found again.
-        const auto saved_meanwhile = [&](const std::string& source) {
-            std::error_code gone;
-            return fs::last_write_time(source, gone) > started;
-        };
-        const std::optional<std::string> hash = hash_sources(key_, sources);
-        const bool reusable = hash && std::none_of(sources.begin(), sources.end(), saved_meanwhile);
-        const fs::path kept = folder_ / (reusable ? *hash : content_hash(read_file(binary)));
+    /// A binary whose dependencies are unknown, or changed while it was made, gets a name that is never looked for.
+    [[nodiscard]] fs::path keep(const fs::path& binary, const std::string& warnings,
+                                const std::optional<Dependencies>& dependencies, const std::timespec& started) const {
+        const auto fingerprint = dependencies ? dependencies->fingerprint() : std::nullopt;
+        const bool is_reusable = fingerprint && !dependencies->changed_since(started);
+        fs::path kept = folder_ / (is_reusable ? *fingerprint : content_hash(read_file(binary)));
+        const std::string list = is_reusable ? encode_dependencies(*dependencies) : "";
+        if (!warnings.empty()) write_file(warnings_of(kept), warnings);
         fs::rename(binary, kept);
-        write_file(folder_ / "sources", join(sources, kSeparator));
-        return {kept, std::move(sources)};
+        write_file(list_, list);
+        count_cache_growth(fs::file_size(kept) + list.size());
+        return kept;
     }
 
 private:
-    std::string key_;
+    static fs::path warnings_of(const fs::path& binary) { return binary.string() + ".warnings"; }
+
     fs::path folder_;
+    fs::path list_;
 };
 
 }  // namespace
-
-std::string escaped_for_make(std::string_view path) {
-    std::string escaped;
-    for (const char letter : path) {
-        if (letter == ' ' || letter == '#') escaped += '\\';
-        if (letter == '$') escaped += '$';
-        escaped += letter;
-    }
-    return escaped;
-}
-
-const fs::path& compiler() {
-    static const fs::path found = [] {
-        const std::optional<std::string> chosen = environment_variable("FOOTHILL_CXX");
-        for (const std::string& name : chosen ? std::vector{*chosen} : split("g++ c++ clang++", " ")) {
-            if (fs::path program = find_program(name); !program.empty()) return program;
-        }
-        throw UsageError("cannot find the C++ compiler {}", chosen.value_or("g++: install it, or set FOOTHILL_CXX"));
-    }();
-    return found;
-}
-
-bool compiler_is_gcc() { return !contains(fs::canonical(compiler()).filename().string(), "clang"); }
-
-std::vector<std::string> toolkit_include_arguments() { return {"-isystem", (toolkit_root() / "include").string()}; }
-
-std::vector<std::string> toolkit_link_arguments() {
-    return {"-L" + (toolkit_root() / "lib64").string(), "-lfoothill", "-Wl,--no-undefined"};
-}
-
-std::string run_compiler(std::vector<std::string> arguments, const fs::path& program) {
-    arguments.insert(arguments.begin(), (program.empty() ? compiler() : program).string());
-    // Diagnostics are read back, so they must be in English.
-    CommandResult result = run({std::move(arguments), {}, {"LC_ALL=C"}});
-    for (const char* cause : {"No space left on device", "Disk quota exceeded", "File too large"}) {
-        if (result.status != 0 && contains(result.output, cause))
-            throw UsageError("the compiler cannot write in {} or the temporary folder: {}", cache_root().string(),
-                             cause);
-    }
-    if (result.status != 0) throw CompilerRefusal{std::move(result.output)};
-    return std::move(result.output);
-}
 
 Artifact compile(const Compilation& compilation) {
     const CacheEntry entry(compilation);
     if (std::optional<Artifact> cached = entry.find()) return *std::move(cached);
 
     fs::path source = compilation.source;
-    if (source.empty()) write_file(source = entry.folder() / "generated.cpp", compilation.generated_source);
+    if (source.empty()) {
+        write_file(source = entry.folder() / "generated.cpp", compilation.generated_source);
+        count_cache_growth(compilation.generated_source.size());
+    }
     const TemporaryFolder scratch(entry.folder());
     const fs::path binary = scratch.path() / "binary";
-    const DependencyRule rule(scratch.path(), compilation.arguments);
+    const fs::path rule = scratch.path() / "rule";
     std::vector<std::string> arguments = compilation.arguments;
     arguments.emplace_back("-pipe");
-    append(arguments, rule.options());
+    append(arguments, dependency_options(rule));
     append(arguments, {source.string(), "-o", binary.string()});
     append(arguments, compilation.link_arguments);
 
-    const fs::file_time_type started = fs::file_time_type::clock::now();
+    std::timespec started{};
+    std::timespec_get(&started, TIME_UTC);
     const std::string warnings = run_compiler(std::move(arguments), compilation.program);
     std::fputs(warnings.c_str(), stderr);
 
-    std::vector<std::string> sources = rule.sources();
-    if (compilation.source.empty()) std::erase(sources, source.string());
-    return entry.keep(binary, std::move(sources), started);
+    std::vector<std::string> files = prerequisites_of(read_file(rule));
+    if (compilation.source.empty()) std::erase(files, source.string());
+    const auto dependencies = find_dependencies(files, compilation.generated_source, compilation.arguments);
+    return {entry.keep(binary, warnings, dependencies, started),
+            absolute_paths(users_files_among(files, compilation.arguments))};
 }
 
 Preprocessed preprocess(const fs::path& source, std::vector<std::string> arguments) {
     const TemporaryFolder scratch;
     const fs::path text = scratch.path() / "text";
-    const DependencyRule rule(scratch.path(), arguments);
-    append(arguments, rule.options());
+    const fs::path rule = scratch.path() / "rule";
+    append(arguments, dependency_options(rule));
     append(arguments, {"-E", "-x", "c++", source.string(), "-o", text.string()});
-    run_compiler(std::move(arguments));
-    return {read_file(text), rule.sources()};
+    run_compiler(arguments);
+    return {read_file(text), absolute_paths(users_files_among(prerequisites_of(read_file(rule)), arguments))};
 }
 
 }  // namespace foothill::builder

@@ -1,10 +1,10 @@
-// Running the C++ compiler, behind a cache that goes by the contents of every file that was read.
+// Running the C++ compiler, behind a cache that goes by every file that it read or looked for.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "support/files.h"
+#include "builder/host_compiler.h"
 
 namespace foothill::builder {
 
@@ -27,12 +27,7 @@ struct Artifact {
     std::vector<std::string> sources;
 };
 
-/// What the compiler printed when it refused.
-struct CompilerRefusal {
-    std::string log;
-};
-
-/// Throws CompilerRefusal.
+/// Prints the compiler's warnings, also for a result from the cache. Throws CompilerRefusal.
 Artifact compile(const Compilation& compilation);
 
 struct Preprocessed {
@@ -43,23 +38,5 @@ struct Preprocessed {
 
 /// Throws CompilerRefusal.
 Preprocessed preprocess(const fs::path& source, std::vector<std::string> arguments);
-
-/// With no cache. Returns its warnings, and throws CompilerRefusal.
-std::string run_compiler(std::vector<std::string> arguments, const fs::path& program = {});
-
-/// A path as a make rule spells it.
-std::string escaped_for_make(std::string_view path);
-
-/// FOOTHILL_CXX, else the first of g++, c++ and clang++ on the PATH.
-const fs::path& compiler();
-bool compiler_is_gcc();
-
-/// The arguments that find the toolkit's headers, and those that link its library.
-std::vector<std::string> toolkit_include_arguments();
-std::vector<std::string> toolkit_link_arguments();
-
-inline void append(std::vector<std::string>& to, const std::vector<std::string>& more) {
-    to.insert(to.end(), more.begin(), more.end());
-}
 
 }  // namespace foothill::builder

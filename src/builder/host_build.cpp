@@ -8,7 +8,7 @@
 namespace foothill::builder {
 namespace {
 
-std::vector<std::string> host_arguments(const HostRecipe& recipe) {
+std::vector<std::string> host_arguments(const HostRecipe& recipe, const std::string& source) {
     // Tiling runs for microseconds, so compiling it quickly matters more than optimising it.
     std::vector<std::string> arguments{"-std=gnu++17", "-O0", "-g1", "-fPIC", "-fvisibility=hidden", "-Wcomment"};
     append(arguments, toolkit_include_arguments());
@@ -17,6 +17,9 @@ std::vector<std::string> host_arguments(const HostRecipe& recipe) {
         append(arguments, {"-isystem", (toolkit_root() / folder).string()});
     }
     append(arguments, recipe.options);
+    for (const auto& [file, options] : recipe.source_options) {
+        if (file == source) append(arguments, options);
+    }
     return arguments;
 }
 
@@ -24,10 +27,10 @@ std::vector<std::string> host_arguments(const HostRecipe& recipe) {
 
 Artifact build_host(const HostRecipe& recipe, const std::vector<std::string>& link_options) {
     try {
-        std::vector<std::string> arguments = host_arguments(recipe);
-        arguments.emplace_back("-c");
         std::vector<Artifact> objects(recipe.sources.size());
         parallel_for(objects.size(), [&](std::size_t index) {
+            std::vector<std::string> arguments = host_arguments(recipe, recipe.sources[index]);
+            arguments.emplace_back("-c");
             objects[index] = compile({.arguments = arguments, .source = recipe.sources[index]});
         });
 
@@ -50,7 +53,7 @@ std::vector<std::string> host_sources(const HostRecipe& recipe) {
     try {
         std::vector<std::string> sources;
         for (const std::string& source : recipe.sources)
-            append(sources, preprocess(source, host_arguments(recipe)).sources);
+            append(sources, preprocess(source, host_arguments(recipe, source)).sources);
         return sources;
     } catch (const CompilerRefusal& refusal) {
         throw explain_host_refusal(refusal.log);

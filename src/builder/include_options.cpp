@@ -17,10 +17,11 @@ struct IncludeOption {
     std::size_t last;
 
     [[nodiscard]] bool is_system() const { return name == "-isystem" || name == "-idirafter"; }
+    [[nodiscard]] bool names_folder() const { return name != "-include" && name != "-imacros"; }
 };
 
 std::vector<IncludeOption> include_options_in(const std::vector<std::string>& words) {
-    constexpr std::array<std::string_view, 5> kNames{"-I", "-isystem", "-iquote", "-idirafter", "-include"};
+    constexpr std::array<std::string_view, 6> kNames{"-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"};
     std::vector<IncludeOption> found;
     for (std::size_t at = 0; at < words.size(); ++at) {
         const auto* const name =
@@ -46,15 +47,14 @@ bool is_of_machine_or_toolkit(const fs::path& path) {
            std::ranges::any_of(kFolders, [&](const char* folder) { return lies_in(path, folder); });
 }
 
-/// PyTorch's headers alone would add tens of megabytes to each binary.
+}  // namespace
+
 bool is_installed_folder(const std::string& folder) {
     std::error_code missing;
     return is_of_machine_or_toolkit(folder) || is_of_machine_or_toolkit(fs::canonical(folder, missing)) ||
            contains(folder, "/site-packages/") || contains(folder, "/dist-packages/") ||
            fs::exists(fs::path(folder) / "Python.h", missing);
 }
-
-}  // namespace
 
 void change_include_paths(std::vector<std::string>& options, FunctionRef<std::string(const std::string&)> change) {
     for (const IncludeOption& option : include_options_in(options))
@@ -72,18 +72,22 @@ std::vector<std::string> without_own_system_folders(const std::vector<std::strin
     return changed;
 }
 
-bool has_own_system_folder(const std::vector<std::string>& options) {
-    return std::ranges::any_of(include_options_in(options), [](const IncludeOption& option) {
-        return option.is_system() && !is_installed_folder(option.path);
-    });
+std::vector<std::string> header_folders_in(const std::vector<std::string>& options) {
+    std::vector<std::string> folders;
+    // A file that an option includes is first looked for in the current folder.
+    for (const IncludeOption& option : include_options_in(options)) {
+        if (option.names_folder() || !option.path.starts_with('/'))
+            folders.push_back(option.names_folder() ? option.path : ".");
+    }
+    return folders;
 }
 
-void drop_installed_headers(std::vector<std::string>& files, const std::vector<std::string>& options) {
-    std::erase_if(files, is_of_machine_or_toolkit);
+std::vector<std::string> installed_folders_in(const std::vector<std::string>& options) {
+    std::vector<std::string> folders{(toolkit_root() / "include").string()};
     for (const IncludeOption& option : include_options_in(options)) {
-        if (option.is_system() && is_installed_folder(option.path))
-            std::erase_if(files, [&](const std::string& file) { return lies_in(file, option.path); });
+        if (option.is_system() && is_installed_folder(option.path)) folders.push_back(option.path);
     }
+    return folders;
 }
 
 }  // namespace foothill::builder

@@ -1,5 +1,4 @@
-// Compiler options that name headers or their folders. A compiler leaves system folders out of its list of the files
-// that it read, yet the cache and packages need every file of the user's, also those behind -isystem.
+// Compiler options that name headers or their folders.
 #pragma once
 
 #include <string>
@@ -15,10 +14,14 @@ void change_include_paths(std::vector<std::string>& options, FunctionRef<std::st
 /// Turns each -isystem of a folder of the user's into an -I that is searched last.
 std::vector<std::string> without_own_system_folders(const std::vector<std::string>& options);
 
-/// Whether the options make a system folder of one of the user's.
-bool has_own_system_folder(const std::vector<std::string>& options);
+/// Whether a folder of headers is the machine's, the toolkit's or a Python package's. Packages leave such headers out:
+/// PyTorch's alone take tens of megabytes.
+bool is_installed_folder(const std::string& folder);
 
-/// Removes the headers of the machine, of the toolkit, and of Python packages that the options give as system folders.
-void drop_installed_headers(std::vector<std::string>& files, const std::vector<std::string>& options);
+/// The folders that the options make a compiler search.
+std::vector<std::string> header_folders_in(const std::vector<std::string>& options);
+
+/// The toolkit's headers, and the installed folders that the options give as system folders.
+std::vector<std::string> installed_folders_in(const std::vector<std::string>& options);
 
 }  // namespace foothill::builder

@@ -72,7 +72,7 @@ Artifact build_direct_kernels(const KernelRecipe& recipe) {
     const fs::path scripts = toolkit_root() / "share/foothill/templates/direct";
     arguments = code_arguments(recipe);
     for (const std::string& option : portable_options(recipe.options)) {
-        if (option == "-w" || option.starts_with("-O") || option.starts_with("-std=")) arguments.push_back(option);
+        if (changes_language(option)) arguments.push_back(option);
     }
     append(arguments, {"-ffunction-sections", "-fdata-sections", "-r", "-nostdlib"});
     const Artifact object =

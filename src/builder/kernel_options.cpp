@@ -4,13 +4,37 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "builder/compiler.h"
 #include "builder/cube_side.h"
 #include "builder/include_options.h"
+#include "support/finding.h"
 #include "support/text.h"
 
 namespace foothill::builder {
+namespace {
+
+/// Refuses an option that would change what the device does, and that cannot have that effect here.
+void check_option(const std::string& option, const std::string& next) {
+    constexpr std::string_view kAutoSync = "--cce-auto-sync";
+    const bool is_misspelt = option == kAutoSync
+                                 ? next == "on" || next == "off"
+                                 : contains(boost::replace_all_copy(to_lower(option), "_", "-"), kAutoSync.substr(1)) &&
+                                       option.starts_with('-') && !option.starts_with("-D") &&
+                                       !option.starts_with("-I") && !option.starts_with("--cce-auto-sync-log") &&
+                                       option != "--cce-auto-sync=on" && option != "--cce-auto-sync=off";
+    if (is_misspelt) {
+        throw OperatorError(FindingKind::BuildError,
+                            fmt::format("the option {0} is neither {1}=on nor {1}=off", in_quotes(option), kAutoSync));
+    }
+    if (option == "-fshort-enums" || option.starts_with("-fpack-struct")) {
+        throw OperatorError(FindingKind::BuildError,
+                            fmt::format("Foothill does not support the kernel option {}", option));
+    }
+}
+
+}  // namespace
 
 std::vector<std::string> fidelity_options() {
     // Without the last three, the compiler deletes polling loops, skips roundings and breaks type punning.
@@ -43,18 +67,32 @@ bool has_option(const KernelRecipe& recipe, std::string_view option) {
     return std::ranges::count(recipe.options, option) != 0;
 }
 
+bool changes_language(std::string_view option) {
+    constexpr std::array<std::string_view, 8> kStarts{"-O",
+                                                      "-std=",
+                                                      "-fsigned-char",
+                                                      "-funsigned-char",
+                                                      "-fno-signed-char",
+                                                      "-fno-unsigned-char",
+                                                      "-ftemplate-depth",
+                                                      "-fconstexpr-depth"};
+    return option == "-w" ||
+           std::ranges::any_of(kStarts, [&](std::string_view start) { return option.starts_with(start); });
+}
+
 std::vector<std::string> portable_options(const std::vector<std::string>& options) {
-    constexpr std::array<std::string_view, 7> kWithValue{"-D",       "-U",      "-I",        "-include",
-                                                         "-isystem", "-iquote", "-idirafter"};
-    constexpr std::array<std::string_view, 2> kOnlyJoined{"-O", "-std="};
+    constexpr std::array<std::string_view, 9> kWithValue{
+        "-D", "-U", "-I", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-Xpreprocessor"};
     std::vector<std::string> kept;
     for (auto option = options.begin(); option != options.end(); ++option) {
         const auto starts_option = [&](std::string_view prefix) { return option->starts_with(prefix); };
-        if (std::count(kWithValue.begin(), kWithValue.end(), *option) != 0 && option + 1 != options.end()) {
+        const bool is_last = option + 1 == options.end();
+        check_option(*option, is_last ? "" : option[1]);
+        if (std::ranges::count(kWithValue, *option) != 0 && !is_last) {
             kept.push_back(*option);
             kept.push_back(*++option);
-        } else if (*option == "-w" || std::ranges::any_of(kWithValue, starts_option) ||
-                   std::ranges::any_of(kOnlyJoined, starts_option)) {
+        } else if (changes_language(*option) || starts_option("-Wp,") ||
+                   std::ranges::any_of(kWithValue, starts_option)) {
             kept.push_back(*option);
         }
     }

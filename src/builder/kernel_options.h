@@ -21,7 +21,11 @@ std::vector<std::string> device_macro_options(const chip::Family& family, bool f
 
 bool has_option(const KernelRecipe& recipe, std::string_view option);
 
+/// Whether the option still matters once a source is preprocessed.
+bool changes_language(std::string_view option);
+
 /// The device compiler's options that mean the same to ours. The rest tune the device compiler.
+/// Throws OperatorError for one that does neither.
 std::vector<std::string> portable_options(const std::vector<std::string>& options);
 
 /// The folders, the macros and the portable options that a kernel's source is read with.

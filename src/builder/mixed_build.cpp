@@ -44,7 +44,7 @@ KernelRecipe kernel_recipe(const MixedCompilation& compilation) {
 
 }  // namespace
 
-std::vector<std::string> compile_mixed(const MixedCompilation& compilation) {
+MixedObject compile_mixed(const MixedCompilation& compilation) {
     try {
         const std::vector<std::string> reading = host_preprocessor_arguments(compilation);
         Preprocessed for_host = preprocess(compilation.source, reading);
@@ -60,7 +60,7 @@ std::vector<std::string> compile_mixed(const MixedCompilation& compilation) {
         if (source.defines_kernels()) {
             const KernelRecipe recipe = kernel_recipe(compilation);
             const Artifact kernels = build_checked_kernel(recipe, compilation.findings);
-            const std::string sealed = seal(kernels, recipe);
+            const std::string sealed = seal(kernels, recipe, SourcePlace::DataFolder).bytes;
             const fs::path file = scratch.path() / "kernels";
             write_file(file, sealed);
             append(sources, kernels.sources);
@@ -77,7 +77,7 @@ std::vector<std::string> compile_mixed(const MixedCompilation& compilation) {
         append(arguments, {"-c", rewritten.string(), "-o", compilation.object.string()});
         std::fputs(run_compiler(std::move(arguments)).c_str(), stderr);
         if (!compilation.launch_headers.empty()) write_launch_headers(source.entries(), compilation.launch_headers);
-        return sources;
+        return {sources, source.defines_kernels()};
     } catch (const CompilerRefusal& refusal) {
         throw explain_host_refusal(refusal.log);
     }

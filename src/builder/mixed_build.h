@@ -20,7 +20,13 @@ struct MixedCompilation {
     FindingSink findings;
 };
 
-/// Returns the user's files that it read. Throws OperatorError.
-std::vector<std::string> compile_mixed(const MixedCompilation& compilation);
+struct MixedObject {
+    /// The user's files that went into it.
+    std::vector<std::string> sources;
+    bool has_kernels = false;
+};
+
+/// Throws OperatorError.
+MixedObject compile_mixed(const MixedCompilation& compilation);
 
 }  // namespace foothill::builder

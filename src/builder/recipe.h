@@ -12,6 +12,8 @@ struct HostRecipe {
     /// Absolute paths.
     std::vector<std::string> sources;
     std::vector<std::string> options;
+    /// Further options of single sources, by their paths.
+    std::vector<std::pair<std::string, std::vector<std::string>>> source_options;
 };
 
 /// What DTYPE_<NAME>, ORIG_DTYPE_<NAME> and FORMAT_<NAME> stand for.

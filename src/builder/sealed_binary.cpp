@@ -5,15 +5,17 @@
 #include <cstring>
 
 #include "builder/builder.h"
-#include "builder/include_options.h"
+#include "builder/cube_side.h"
+#include "support/cache.h"
 #include "support/finding.h"
 #include "support/json.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "support/toolkit.h"
 
 namespace foothill::builder {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostRecipe, sources, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HostRecipe, sources, options, source_options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTensor, name, type, format)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KernelRecipe, op, family, source, entry, parameters, tensors, options,
                                                 tiling_declarations, tiling_structure, input_count)
@@ -21,8 +23,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KernelRecipe, op, family, source
 namespace {
 
 using Record = nlohmann::json;
+using Options = std::vector<std::string>;
 
-constexpr int kFormatVersion = 1;
+constexpr int kFormatVersion = 2;
 constexpr std::string_view kMagic = "FOOTHILL";
 
 std::string encode(const Record& record) {
@@ -31,7 +34,7 @@ std::string encode(const Record& record) {
     return bytes;
 }
 
-// Sources need not be UTF-8, so they are byte strings.
+// Files need not be UTF-8, so they are byte strings.
 Record to_record(const FileSet& files) {
     Record record = Record::object();
     for (const auto& [path, contents] : files) record[path] = Record::binary({contents.begin(), contents.end()});
@@ -46,15 +49,50 @@ FileSet to_files(const Record& record) {
     return files;
 }
 
-std::string seal(const Artifact& artifact, const char* kind, const Record& recipe) {
-    FileSet files;
-    for (const std::string& source : artifact.sources) files[source] = read_file(source);
-    const std::string record = encode(
-        {{"format", kFormatVersion}, {"interface", binary_interface()}, {kind, recipe}, {"files", to_record(files)}});
-    const std::uint64_t length = record.size();
-    return (read_file(artifact.path) + record)
-        .append(reinterpret_cast<const char*>(&length), sizeof length)
-        .append(kMagic);
+SealedBinary append_record(const Artifact& artifact, Record record, SourcePlace place) {
+    FileSet sources;
+    for (const std::string& source : artifact.sources) sources[source] = read_file(source);
+    if (place == SourcePlace::DataFolder) keep_in_data_folder(sources);
+    record.update({{"format", kFormatVersion}, {"interface", binary_interface()}, {"sources", hashes_of(sources)}});
+    const std::string encoded = encode(record);
+    const std::uint64_t length = encoded.size();
+    return {(read_file(artifact.path) + encoded)
+                .append(reinterpret_cast<const char*>(&length), sizeof length)
+                .append(kMagic),
+            place == SourcePlace::Package ? as_package_files(sources) : FileSet{}};
+}
+
+std::string name_of_build(Options options) {
+    std::ranges::sort(options);
+    return join(options, " ");
+}
+
+KernelRecipe with_options(KernelRecipe recipe, const Options& options) {
+    append(recipe.options, options);
+    return recipe;
+}
+
+/// What a launch would otherwise build from the sources: the cube core's side, and the builds that watch pointers.
+FileSet further_builds(const KernelRecipe& recipe, const std::vector<std::string>& texts) {
+    std::vector<Options> wanted;
+    if (needs_cube_side(recipe, texts)) wanted.push_back({std::string(kCubeSideOption)});
+    if (std::ranges::any_of(texts, [](const std::string& text) { return may_use_pointers(text, true); })) {
+        if (!wanted.empty()) wanted.push_back({std::string(kCubeSideOption), std::string(kWatchOption)});
+        wanted.push_back({std::string(kWatchOption)});
+    }
+    std::vector<fs::path> built(wanted.size());
+    parallel_for(wanted.size(), [&](std::size_t index) {
+        try {
+            built[index] = build_kernel(with_options(recipe, wanted[index])).path;
+        } catch (const OperatorError&) {
+            // The kernel itself builds. A launch that needs this form of it tries again, and reports what it lacks.
+        }
+    });
+    FileSet builds;
+    for (std::size_t index = 0; index < wanted.size(); ++index) {
+        if (!built[index].empty()) builds[name_of_build(wanted[index])] = read_file(built[index]);
+    }
+    return builds;
 }
 
 [[noreturn]] void refuse(const fs::path& binary, std::string_view why) {
@@ -83,86 +121,157 @@ auto with_record(const fs::path& binary, const Use& use) {
     }
 }
 
-/// The sources of a binary, written out below the cache at their original paths.
-class UnpackedSources {
-public:
-    explicit UnpackedSources(const Record& files)
-        : root_((cache_root() / "sources" / content_hash(encode(files))).string()) {
-        const FileSet contents = to_files(files);
-        unpack_once(root_, contents);
-        // An include such as "../op_kernel/x.h" passes through folders that may hold nothing.
-        for (const auto& [path, unused] : contents) fs::create_directories(fs::path(root_ + path).parent_path());
-    }
+bool is_of_this_release(const Record& record) { return record.at("interface") == binary_interface(); }
 
-    void relocate(std::string& path) const { path.insert(0, root_); }
+FileSet sources_of(const fs::path& binary, const Record& record) {
+    if (record.contains("files")) return to_files(record["files"]);
+    if (auto found = find_sources(record.at("sources").get<SourceHashes>(), binary)) return *std::move(found);
+    if (is_of_this_release(record)) refuse(binary, "came without its sources, which are not on this machine");
+    refuse(binary,
+           fmt::format("was built by Foothill {}, and this is {}. It came without its sources, and they are not "
+                       "on this machine: build it again, or use that release",
+                       record["interface"].get<std::string>(), binary_interface()));
+}
 
-    /// Folders are searched among the unpacked files first; one that held no source is searched where it was.
-    void relocate(std::vector<std::string>& options) const {
-        change_include_paths(options, [&](const std::string& path) {
-            return path.starts_with('/') && fs::exists(root_ + path) ? root_ + path : path;
-        });
-    }
+KernelRecipe relocated(KernelRecipe recipe, const FileSet& sources) {
+    const UnpackedSources unpacked(sources);
+    unpacked.relocate(recipe.source);
+    unpacked.relocate(recipe.options);
+    return recipe;
+}
 
-private:
-    std::string root_;
-};
-
-/// Sources that are still where they were are used there, so that findings name the user's files.
-KernelRecipe recipe_on_disk(const Record& record) {
-    auto recipe = record.at("kernel").get<KernelRecipe>();
-    const FileSet files = to_files(record.at("files"));
-    const auto is_in_place = [](const auto& file) {
-        return fs::is_regular_file(file.first) && read_file(file.first) == file.second;
-    };
-    if (!std::all_of(files.begin(), files.end(), is_in_place)) {
-        const UnpackedSources sources(record.at("files"));
-        sources.relocate(recipe.source);
-        sources.relocate(recipe.options);
+HostRecipe relocated(HostRecipe recipe, const FileSet& sources) {
+    const UnpackedSources unpacked(sources);
+    for (std::string& source : recipe.sources) unpacked.relocate(source);
+    unpacked.relocate(recipe.options);
+    for (auto& [source, options] : recipe.source_options) {
+        unpacked.relocate(source);
+        unpacked.relocate(options);
     }
     return recipe;
 }
 
-fs::path rebuild(const Record& record) {
-    if (record.contains("kernel")) return build_kernel(recipe_on_disk(record)).path;
-    const UnpackedSources sources(record.at("files"));
-    auto recipe = record.at("host").get<HostRecipe>();
-    for (std::string& source : recipe.sources) sources.relocate(source);
-    sources.relocate(recipe.options);
-    return build_host(recipe).path;
+/// Sources that are still where they were are used there, so that findings name the user's files.
+Artifact rebuild_kernel(const KernelRecipe& recipe, const FileSet& sources) {
+    try {
+        if (are_in_place(sources)) {
+            Artifact artifact = build_kernel(recipe);
+            if (std::ranges::all_of(artifact.sources, [&](const std::string& read) { return sources.contains(read); }))
+                return artifact;
+        }
+    } catch (const OperatorError&) {
+        // A header that has appeared among them since may be at fault. If not, the copies give the same error.
+    }
+    return build_kernel(relocated(recipe, sources));
+}
+
+KernelRecipe kernel_recipe_in(const Record& record) { return record.at("kernel").get<KernelRecipe>(); }
+
+/// Null unless the binary was sealed without its sources, by this release.
+const Record* prepared_part(const Record& record) {
+    return is_of_this_release(record) && record.contains("prepared") ? &record["prepared"] : nullptr;
+}
+
+fs::path further_build(const fs::path& binary, const Options& options) {
+    return with_record(binary, [&](const Record& record) {
+        if (const Record* prepared = prepared_part(record)) {
+            const FileSet builds = to_files(prepared->at("builds"));
+            if (const auto found = builds.find(name_of_build(options)); found != builds.end())
+                return cached_binary(found->second);
+        }
+        return rebuild_kernel(with_options(kernel_recipe_in(record), options), sources_of(binary, record)).path;
+    });
+}
+
+std::vector<TilingView> tiling_views_of(const fs::path& binary) {
+    return with_record(binary, [&](const Record& record) {
+        if (const Record* prepared = prepared_part(record))
+            return decode_inspection(prepared->at("inspection")).tiling_views;
+        const FileSet sources = sources_of(binary, record);
+        const KernelRecipe recipe = kernel_recipe_in(record);
+        return inspect_kernel(are_in_place(sources) ? recipe : relocated(recipe, sources)).tiling_views;
+    });
 }
 
 }  // namespace
 
-std::string seal(const Artifact& artifact, const HostRecipe& recipe) { return seal(artifact, "host", recipe); }
-std::string seal(const Artifact& artifact, const KernelRecipe& recipe) { return seal(artifact, "kernel", recipe); }
+SealedBinary seal(const Artifact& artifact, const HostRecipe& recipe, SourcePlace place) {
+    return append_record(artifact, {{"host", recipe}}, place);
+}
+
+SealedBinary seal(const Artifact& artifact, const KernelRecipe& recipe, SourcePlace place) {
+    Record record{{"kernel", recipe}};
+    if (place == SourcePlace::DataFolder) {
+        const std::vector<std::string> texts = read_files(artifact.sources);
+        RunnableKernel kernel;
+        kernel.describe(recipe, texts);
+        const Inspection views{.tiling_views = recipe.is_direct() ? std::vector<TilingView>{}
+                                                                  : inspect_kernel(recipe).tiling_views};
+        record["prepared"] = {{"may_use_pointers", kernel.may_use_pointers},
+                              {"has_cube_side", kernel.has_cube_side},
+                              {"builds", to_record(further_builds(recipe, texts))},
+                              {"inspection", encode_inspection(views)}};
+    }
+    return append_record(artifact, std::move(record), place);
+}
 
 std::optional<KernelRecipe> read_kernel_recipe(const fs::path& binary) {
     return with_record(binary, [](const Record& record) {
-        return record.contains("kernel") ? std::optional(record["kernel"].get<KernelRecipe>()) : std::nullopt;
+        return record.contains("kernel") ? std::optional(kernel_recipe_in(record)) : std::nullopt;
     });
 }
 
 bool is_sealed(const fs::path& binary) { return read_file(binary).ends_with(kMagic); }
 
+FileSet sources_of(const fs::path& binary) {
+    return with_record(binary, [&](const Record& record) { return sources_of(binary, record); });
+}
+
+bool embeds_sources(const fs::path& binary) {
+    return with_record(binary, [](const Record& record) { return record.contains("files"); });
+}
+
+SealedBinary copy_to_pass_on(const fs::path& binary, SourcePlace place) {
+    return with_record(binary, [&](const Record& record) -> SealedBinary {
+        if (record.is_null()) return {read_file(binary)};
+        if (!record.contains("files")) {
+            const auto packaged = find_packaged_sources(record.at("sources").get<SourceHashes>(), binary);
+            return {read_file(binary), as_package_files(packaged.value_or(FileSet{}))};
+        }
+        const FileSet sources = sources_of(binary, record);
+        if (record.contains("kernel")) {
+            const KernelRecipe recipe = relocated(kernel_recipe_in(record), sources);
+            return seal(build_both_sides(recipe), recipe, place);
+        }
+        const HostRecipe recipe = relocated(record.at("host").get<HostRecipe>(), sources);
+        return seal(build_host(recipe), recipe, place);
+    });
+}
+
 fs::path loadable(const fs::path& binary) {
     return with_record(binary, [&](const Record& record) {
         if (record.is_null()) refuse(binary, "was not built by Foothill; build the operator from its sources");
-        return record.at("interface") == binary_interface() ? binary : rebuild(record);
+        if (is_of_this_release(record)) return binary;
+        const FileSet sources = sources_of(binary, record);
+        return record.contains("kernel") ? rebuild_kernel(kernel_recipe_in(record), sources).path
+                                         : build_host(relocated(record.at("host").get<HostRecipe>(), sources)).path;
     });
 }
 
 RunnableKernel runnable_kernel(const fs::path& binary) {
     RunnableKernel kernel{loadable(binary)};
-    kernel.build_with = [binary](const std::vector<std::string>& options) {
-        KernelRecipe recipe = with_record(binary, recipe_on_disk);
-        append(recipe.options, options);
-        return build_kernel(recipe).path;
-    };
-    kernel.find_tiling_views = [binary] { return inspect_kernel(with_record(binary, recipe_on_disk)).tiling_views; };
+    kernel.build_with = [binary](const Options& options) { return further_build(binary, options); };
+    kernel.find_tiling_views = [binary] { return tiling_views_of(binary); };
     return with_record(binary, [&](const Record& record) {
+        const Record* prepared = prepared_part(record);
         std::vector<std::string> texts;
-        for (const auto& [path, text] : to_files(record.at("files"))) texts.push_back(text);
-        kernel.describe(record.at("kernel").get<KernelRecipe>(), texts);
+        for (const auto& [path, text] : prepared != nullptr ? FileSet{} : sources_of(binary, record))
+            texts.push_back(text);
+        kernel.describe(kernel_recipe_in(record), texts);
+        if (prepared != nullptr) {
+            kernel.may_use_pointers = prepared->at("may_use_pointers");
+            kernel.has_cube_side = prepared->at("has_cube_side");
+        }
         return kernel;
     });
 }

@@ -3,10 +3,12 @@
 
 #include <memory>
 
+#include "builder/source_store.h"
 #include "cli/settings.h"
 #include "runtime/settings.h"
 #include "single_op/convert.h"
 #include "support/error.h"
+#include "support/output_files.h"
 
 namespace foothill::cli {
 
@@ -40,9 +42,13 @@ void define_atc(CLI::App& app) {
                 "graph");
         if (request->description.empty() || request->folder.empty() || request->chip.empty())
             throw UsageError("--singleop, --output and --soc_version are all required");
+        declare_input(request->description);
         runtime::settings().chip = &chip::find_chip(request->chip);
-        for (const fs::path& file : single_op::convert(request->description, request->folder))
-            fmt::print("Wrote {}\n", file.string());
+        const auto models = single_op::convert(request->description, request->folder);
+        for (const auto& [file, has_sources] : models)
+            fmt::print("Wrote {}{}\n", file.string(), has_sources ? ", with the sources of its source package" : "");
+        if (!std::ranges::all_of(models, &single_op::WrittenModel::has_sources))
+            fmt::print("{}\n", builder::describe_kept_sources("A model of a binary package"));
         fmt::print("ATC run success, for an emulated device\n");
     });
 }

@@ -2,16 +2,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <set>
 
+#include "builder/dependencies.h"
 #include "builder/diagnostics.h"
 #include "builder/mixed_build.h"
+#include "builder/source_store.h"
 #include "cli/commands.h"
 #include "cli/compiler_options.h"
 #include "runtime/build_findings.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/output_files.h"
 #include "support/parallel.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -45,7 +49,8 @@ void run_host_compiler(std::vector<std::string> arguments) {
     }
 }
 
-void compile_source(const CompilerOptions& options, const CompilerOptions::Input& input, const fs::path& object) {
+/// Returns whether the object has kernels.
+bool compile_source(const CompilerOptions& options, const CompilerOptions::Input& input, const fs::path& object) {
     if (!fs::is_regular_file(input.text)) throw UsageError("there is no file {}", input.text);
     const bool writes_rule = options.writes_dependencies && options.product == Product::Objects;
     const fs::path rule =
@@ -58,17 +63,19 @@ void compile_source(const CompilerOptions& options, const CompilerOptions::Input
         append(arguments, options.host_options);
         if (writes_rule) append(arguments, {"-MD", "-MF", rule.string(), "-MT", target});
         append(arguments, {"-c", "-x", input.language == Language::C ? "c" : "c++", input.text, "-o", object.string()});
-        return run_host_compiler(std::move(arguments));
+        run_host_compiler(std::move(arguments));
+        return false;
     }
 
     if (options.chip == nullptr) throw UsageError("{} needs a chip: give --npu-arch, such as dav-2201", input.text);
-    const std::vector<std::string> read =
+    const auto [read, has_kernels] =
         builder::compile_mixed({fs::absolute(input.text).lexically_normal(), object, options.chip, options.host_options,
                                 options.device_options, options.launch_headers, runtime::build_findings()});
     if (writes_rule) {
         const std::set<std::string> sources(read.begin(), read.end());
         write_file(rule, fmt::format("{}: {}\n", target, join_each(sources, builder::escaped_for_make, " \\\n ")));
     }
+    return has_kernels;
 }
 
 void combine_objects(const CompilerOptions& options, const std::vector<std::string>& inputs) {
@@ -77,7 +84,7 @@ void combine_objects(const CompilerOptions& options, const std::vector<std::stri
         const TemporaryFolder scratch(fs::absolute(archive).parent_path());
         std::vector<std::string> command{"ar", "qcs", (scratch.path() / "archive").string()};
         std::copy_if(inputs.begin(), inputs.end(), std::back_inserter(command),
-                     [](const std::string& input) { return input.ends_with(".o") || input.starts_with('@'); });
+                     [](const std::string& input) { return input.ends_with(".o"); });
         run_or_throw({command});
         return fs::rename(scratch.path() / "archive", archive);
     }
@@ -108,22 +115,25 @@ void run_bisheng(const std::vector<std::string>& arguments) {
     if (options.inputs.empty() || (only_compiles && sources == 0)) throw UsageError("no input files");
     if (only_compiles && sources > 1 && !options.output.empty()) throw UsageError("-c with -o takes one source");
 
+    for (const CompilerOptions::Input& input : options.inputs) declare_input(input.text);
+    reserve_output(options.output, "-o", OutputKind::Binary);
+    reserve_output(options.dependency_file, "-MF", OutputKind::Binary);
+
     const TemporaryFolder scratch;
+    std::atomic<bool> has_kernels = false;
     std::vector<std::string> compiled(options.inputs.size());
     parallel_for(compiled.size(), [&](std::size_t index) {
         const CompilerOptions::Input& input = options.inputs[index];
         compiled[index] = input.text;
         if (!is_source(input)) return;
-        if (!options.output.empty() && fs::weakly_canonical(options.output) == fs::weakly_canonical(input.text)) {
-            throw UsageError("{} is both a source and the output", input.text);
-        }
         const std::string name = fs::path(input.text).stem().string() + ".o";
         fs::path object = options.output.empty() ? fs::path(name) : options.output;
         if (!only_compiles) object = scratch.path() / fmt::format("{}_{}", index, name);
-        compile_source(options, input, object);
+        if (compile_source(options, input, object)) has_kernels = true;
         compiled[index] = object.string();
     });
     if (!only_compiles) combine_objects(options, compiled);
+    if (has_kernels && !given("-w")) fmt::print(stderr, "note: {}\n", builder::describe_kept_sources("the binary"));
 }
 
 }  // namespace foothill::cli

@@ -1,7 +1,9 @@
 #include "cli/compiler_options.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <optional>
+#include <sstream>
 
 #include "builder/cube_side.h"
 #include "support/error.h"
@@ -167,7 +169,8 @@ private:
 
     /// A recipe is used again from any folder, so its paths are absolute.
     bool read_path_option() {
-        for (const std::string option : {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include"}) {
+        for (const std::string option :
+             {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"}) {
             std::optional<std::string> value = value_of(option);
             if (!value) continue;
             if (option != "-D" && option != "-U" && fs::exists(*value)) value = fs::absolute(*value).string();
@@ -188,10 +191,24 @@ private:
     bool for_device_ = true;
 };
 
+/// @FILE stands for the words in that file.
+std::vector<std::string> with_response_files(const std::vector<std::string>& arguments) {
+    std::vector<std::string> words;
+    for (const std::string& argument : arguments) {
+        if (!argument.starts_with('@')) {
+            words.push_back(argument);
+            continue;
+        }
+        std::istringstream stream(to_utf8(read_file(argument.substr(1))));
+        for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+    }
+    return words;
+}
+
 }  // namespace
 
 CompilerOptions read_compiler_options(const std::vector<std::string>& arguments) {
-    return OptionReader(arguments).read();
+    return OptionReader(with_response_files(arguments)).read();
 }
 
 }  // namespace foothill::cli

@@ -5,6 +5,7 @@
 
 #include "cli/project_commands.h"
 #include "cli/settings.h"
+#include "cli/tensor_files.h"
 #include "graph/execution.h"
 #include "graph/lower.h"
 #include "graph/order.h"
@@ -13,8 +14,8 @@
 #include "runtime/packages.h"
 #include "runtime/settings.h"
 #include "support/cpp_source.h"
+#include "support/output_files.h"
 #include "support/text.h"
-#include "testing/npy.h"
 
 namespace foothill::cli {
 namespace {
@@ -36,7 +37,7 @@ struct GraphCommand {
         graph::Inputs given;
         for (const std::string& text : call.inputs) {
             const auto [name, source] = split_assignment(text, "--in");
-            testing::Array array = load_input(source, call.seed + given.data.size());
+            testing::Array array = load_input(name, source, call.seed + given.data.size());
             const graph::Data data{array.type, array.shape, std::make_shared<std::string>(std::move(array.bytes))};
             if (!given.data.emplace(name, data).second)
                 throw UsageError("the input {} is given twice", in_quotes(name));
@@ -70,14 +71,17 @@ struct GraphCommand {
                 throw UsageError("the model has no output {}; it has {}", in_quotes(name),
                                  join_each(opdef::names_in(model.outputs), in_quotes));
             if (path.empty()) throw UsageError("--out {}: the file's name is missing", name);
-            files[*index] = path;
+            files[*index] = with_home_expanded(path);
         }
         NameScope taken;
         for (std::size_t index = 0; index < files.size() && !call.output_folder.empty(); ++index) {
             if (files[index].empty())
                 files[index] = call.output_folder / (taken.claim(file_name_for(model.outputs[index].name)) + ".npy");
         }
-        return runtime::settings().dry ? std::vector<std::string>(files.size()) : files;
+        if (runtime::settings().dry) return std::vector<std::string>(files.size());
+        for (std::size_t index = 0; index < files.size(); ++index)
+            reserve_output(files[index], "the output " + in_quotes(model.outputs[index].name), OutputKind::Tensor);
+        return files;
     }
 
     void run(graph::Summary& summary, graph::Operators& operators) const {
@@ -86,7 +90,7 @@ struct GraphCommand {
         for (std::size_t index = 0; index < results.outputs.size(); ++index) {
             const graph::Data& output = results.outputs[index];
             if (!summary.files[index].empty())
-                testing::write_npy(summary.files[index], {output.type, output.shape, *output.bytes});
+                write_tensor(summary.files[index], {output.type, output.shape, *output.bytes});
         }
         if (skips_prediction) return;
         summary.chosen.times = predict(*summary.chosen.plan, operators);
@@ -95,6 +99,10 @@ struct GraphCommand {
     }
 
     void execute_command() const {
+        declare_input(file);
+        declare_input_files(call.inputs);
+        reserve_output(json, "--json", OutputKind::Report);
+        reserve_output(svg, "--svg", OutputKind::Report);
         runtime::settings().dry |= only_plans;
         graph::Model model = onnx_file::read_model(file);
         put_in_order(model);
@@ -113,8 +121,8 @@ struct GraphCommand {
         fmt::print("{}", text_report(summary));
         if (!projects.empty())
             fmt::print("Wrote {} to {}\n", emitted.empty() ? "no project" : join(emitted), projects.string());
-        if (!json.empty()) write_file(json, json_report(summary));
-        if (!svg.empty()) write_file(svg, svg_report(summary));
+        if (!json.empty()) write_output(json, json_report(summary));
+        if (!svg.empty()) write_output(svg, svg_report(summary));
     }
 };
 
@@ -137,7 +145,7 @@ void add_graph_commands(CLI::App& foothill) {
     CLI::App& command = *foothill.add_subcommand("graph", "Plan, fuse and run an ONNX model");
     command.add_option("MODEL", graph->file, "An .onnx file")->required()->type_name("");
     add_call_options(command, graph->call);
-    command.get_option("--out")->type_name("NAME=FILE")->description("An output's .npy file");
+    command.get_option("--out")->type_name("NAME=FILE")->description("An output's .npy or raw .bin file");
     add_repeatable(command, "--dim", graph->lengths, "SYMBOL=N", "A symbolic length, for inputs that are not given");
     add_setting(command, "--soc", "FOOTHILL_SOC", "NAME",
                 "The chip; by default that of the custom operators, or Ascend910B1");

@@ -5,11 +5,12 @@
 #include <memory>
 
 #include "builder/builder.h"
-#include "cli/commands.h"
+#include "cli/project_commands.h"
 #include "project/api_sources.h"
 #include "project/package.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/text.h"
 #include "support/toolkit.h"
 
 namespace foothill::cli {
@@ -19,25 +20,26 @@ void add_internal_commands(CLI::App& foothill) {
     add_cpu_debug_targets_command(internal);
     add_test_worker_command(internal);
     internal.add_subcommand("cache-folder")->callback([] { std::puts(cache_root().c_str()); });
-    const auto add_step = [&](const char* name, void (*step)(const project::Description&)) {
+    const auto add_step = [&](const char* name, void (*step)(const std::string& file)) {
         const auto file = std::make_shared<std::string>();
         CLI::App* command = internal.add_subcommand(name);
         command->add_option("DESCRIPTION", *file)->required();
         command->callback([file, step] {
             runtime::settings();
-            step(project::read_description(*file));
+            step(*file);
         });
     };
-    add_step("generate", [](const project::Description& description) {
-        const builder::HostRecipe& recipe = description.definitions;
-        project::write_api_sources(project::load_definitions(builder::build_host(recipe), recipe),
+    add_step("generate", [](const std::string& file) {
+        const project::Description description = project::read_description(file);
+        const builder::Artifact host = builder::build_host(description.definitions);
+        project::write_api_sources(project::load_definitions(host, description.definitions),
                                    description.generated_folder);
+        write_file(file + ".sources", join(host.sources, ";"));
     });
-    add_step("compile",
-             [](const project::Description& description) { project::build_binaries(project::Project(description)); });
-    add_step("package", [](const project::Description& description) {
-        fmt::print("Built {}\n", project::build_package(project::Project(description)).string());
+    add_step("compile", [](const std::string& file) {
+        project::build_binaries(project::Project(project::read_description(file)));
     });
+    add_step("package", [](const std::string& file) { build_and_describe(project::read_description(file)); });
 
     const auto paths = std::make_shared<std::vector<std::string>>();
     CLI::App* exchange = internal.add_subcommand("exchange");

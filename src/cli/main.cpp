@@ -6,6 +6,7 @@
 #include "check/report.h"
 #include "cli/commands.h"
 #include "runtime/status.h"
+#include "support/output_files.h"
 #include "support/text.h"
 #include "support/toolkit.h"
 
@@ -28,6 +29,14 @@ std::string take_tool_name(std::vector<std::string>& arguments) {
     if (is_tool(name)) return name;
     if (arguments.empty() || !is_tool(to_lower(arguments.front()))) return "foothill";
     return take_tool_name(arguments);
+}
+
+void expand_tildes_in_paths(CLI::App& command) {
+    for (CLI::Option* option : command.get_options()) {
+        if (option->get_type_name() == "FILE" || option->get_type_name() == "DIR")
+            option->transform(with_home_expanded);
+    }
+    for (CLI::App* inner : command.get_subcommands({})) expand_tildes_in_paths(*inner);
 }
 
 int run_tool(const std::string& tool, std::vector<std::string> arguments) {
@@ -61,6 +70,7 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
         add_check_command(app, arguments);
         add_internal_commands(app);
     }
+    expand_tildes_in_paths(app);
 
     try {
         const auto names_first = [&](const CLI::App* command) { return command->get_name() == arguments.front(); };
@@ -107,4 +117,10 @@ std::string identity() {
 
 }  // namespace foothill::cli
 
-int main(int argc, char** argv) { return foothill::cli::run({argv, argv + argc}); }
+int main(int argc, char** argv) {
+    const int status = foothill::cli::run({argv, argv + argc});
+    // A script that goes on would take an earlier result for this one.
+    for (const auto& file : foothill::outputs_left_unchanged())
+        fmt::print(stderr, "note: {} was not written, and still has its earlier contents\n", file.string());
+    return status;
+}

@@ -9,6 +9,7 @@
 #include "runtime/profiling.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/output_files.h"
 #include "support/toolkit.h"
 
 namespace foothill::cli {
@@ -42,6 +43,11 @@ void profile_operator(const ProfileOptions& options) {
     // As many as a browser draws without delay.
     constexpr std::size_t kMostSpans = 100'000;
     if (!environment_variable("FOOTHILL_CHECK")) ::setenv("FOOTHILL_CHECK", "fast", 1);
+    declare_input(options.earlier);
+    reserve_files(options.call);
+    reserve_output(options.json, "--json", OutputKind::Report);
+    reserve_output(options.html, "--html", OutputKind::Report);
+    reserve_output(options.trace, "--trace", OutputKind::Report);
     const auto before = options.earlier.empty() ? std::nullopt : std::optional(profile::read_baseline(options.earlier));
 
     runtime::TraceCapture capture;
@@ -55,9 +61,9 @@ void profile_operator(const ProfileOptions& options) {
         trace, {.source_lines = true, .advice = true, .most_spans = has_timeline ? kMostSpans : 0}, l2);
 
     fmt::print("{}{}", text_report(predicted), before ? text_comparison(*before, predicted) : "");
-    if (!options.json.empty()) write_file(options.json, json_report(predicted));
-    if (!options.html.empty()) write_file(options.html, html_report(predicted, before));
-    if (!options.trace.empty()) write_file(options.trace, trace_report(predicted));
+    if (!options.json.empty()) write_output(options.json, json_report(predicted));
+    if (!options.html.empty()) write_output(options.html, html_report(predicted, before));
+    if (!options.trace.empty()) write_output(options.trace, trace_report(predicted));
 }
 
 }  // namespace

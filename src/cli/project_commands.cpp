@@ -7,12 +7,13 @@
 #include <memory>
 
 #include "cli/settings.h"
+#include "cli/tensor_files.h"
 #include "project/package.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/output_files.h"
 #include "support/text.h"
 #include "support/toolkit.h"
-#include "testing/npy.h"
 #include "testing/run_once.h"
 
 namespace foothill::cli {
@@ -33,42 +34,34 @@ project::Description describe(const fs::path& folder) {
     return description;
 }
 
-/// Takes ":TYPE" and ":SHAPE" off the end of FILE[:TYPE][:SHAPE]. TYPE:SHAPE alone leaves no file.
-testing::WantedOutput take_output(const std::string& name, std::string& file) {
-    testing::WantedOutput wanted{name};
-    for (std::size_t colon = file.rfind(':'); colon != std::string::npos && !file.ends_with(".npy");
-         colon = file.rfind(':')) {
-        const std::string piece = file.substr(colon + 1);
-        if (const auto shape = testing::parse_shape(piece)) {
-            wanted.shape = shape;
-        } else if (!(wanted.type = chip::parse_type(piece))) {
-            throw UsageError("--out {}: '{}' is neither a shape, such as 8x2048, nor a type", name, piece);
-        }
-        file.resize(colon);
+/// Gives the outputs that have no file yet their places in the folder.
+void name_remaining_files(const std::vector<testing::NamedArray>& outputs, const fs::path& folder,
+                          std::vector<std::string>& files) {
+    files.resize(std::max(files.size(), outputs.size()));
+    for (std::size_t index = 0; index < outputs.size() && !folder.empty(); ++index) {
+        if (!files[index].empty()) continue;
+        const std::string& name = outputs[index].name;
+        const auto earlier = std::ranges::count(outputs.data(), &outputs[index], name, &testing::NamedArray::name);
+        files[index] = folder / fmt::format("{}{}.npy", name, earlier > 0 ? fmt::format(".{}", earlier) : "");
+        reserve_output(files[index], "--out-dir", OutputKind::Tensor);
     }
-    if (file.empty()) throw UsageError("--out {}: the file's name is missing", name);
-    if (wanted.shape && !wanted.type && (wanted.type = chip::parse_type(file))) file.clear();
-    return wanted;
 }
 
 }  // namespace
 
-testing::Array load_input(const std::string& source, std::uint64_t seed) {
-    const std::size_t colon = source.find(':');
-    if (colon == std::string::npos || fs::exists(source) || source.ends_with(".npy")) return testing::read_npy(source);
-    const auto type = chip::parse_type(source.substr(0, colon));
-    const auto shape = testing::parse_shape(source.substr(colon + 1));
-    if (!type || !shape) throw UsageError("'{}' is neither a file nor TYPE:SHAPE, such as fp16:8x2048", source);
-    if (runtime::settings().dry) return testing::array_for_dry_run(*type, *shape, seed);
-    return testing::random_array(*type, *shape, seed);
-}
-
 bool writes_files(const CallOptions& options) {
     return !options.output_folder.empty() || std::ranges::any_of(options.outputs, [](const std::string& text) {
-        auto [name, file] = split_assignment(text, "--out");
-        take_output(name, file);
-        return !file.empty();
+        const auto [name, value] = split_assignment(text, "--out");
+        return !parse_tensor_argument(value, "--out " + name).file.empty();
     });
+}
+
+void reserve_files(const CallOptions& options) {
+    declare_input_files(options.inputs);
+    for (const std::string& text : options.outputs) {
+        const auto [name, value] = split_assignment(text, "--out");
+        reserve_output(parse_tensor_argument(value, "--out " + name).file, "--out " + name, OutputKind::Tensor);
+    }
 }
 
 std::string call_operator(const CallOptions& options) {
@@ -77,30 +70,25 @@ std::string call_operator(const CallOptions& options) {
     std::vector<std::string> files;
     for (const std::string& text : options.inputs) {
         const auto [name, source] = split_assignment(text, "--in");
-        request.inputs.push_back({name, load_input(source, options.seed + request.inputs.size())});
+        request.inputs.push_back({name, load_input(name, source, options.seed + request.inputs.size())});
     }
     for (const std::string& text : options.outputs) {
-        const auto [name, file] = split_assignment(text, "--out");
-        request.outputs.push_back(take_output(name, files.emplace_back(file)));
+        const auto [name, value] = split_assignment(text, "--out");
+        const TensorArgument wanted = parse_tensor_argument(value, "--out " + name);
+        request.outputs.push_back({name, wanted.type, wanted.shape});
+        files.push_back(wanted.file);
     }
     for (const std::string& text : options.attributes) request.attributes.push_back(split_assignment(text, "--attr"));
 
     const project::Project project(describe(options.folder));
     const auto op = project.make_operator(options.op);
     const std::vector<testing::NamedArray> outputs = testing::run_once(op, std::move(request));
+    name_remaining_files(outputs, options.output_folder, files);
     std::string lines;
     for (std::size_t index = 0; index < outputs.size(); ++index) {
         const auto& [name, array] = outputs[index];
-        files.resize(std::max(files.size(), outputs.size()));
-        if (files[index].empty() && !options.output_folder.empty()) {
-            const auto earlier = std::count_if(outputs.data(), &outputs[index], [&](const testing::NamedArray& each) {
-                return each.name == outputs[index].name;
-            });
-            files[index] =
-                options.output_folder / fmt::format("{}{}.npy", name, earlier > 0 ? fmt::format(".{}", earlier) : "");
-        }
         const bool is_kept = !runtime::settings().dry && !files[index].empty();
-        if (is_kept) testing::write_npy(files[index], array);
+        if (is_kept) write_tensor(files[index], array);
         lines += fmt::format("{} on {} (emulated{}): {} = {}:{}{}\n", op->definition.name, op->chip.name,
                              runtime::settings().dry ? ", dry run" : "", name, chip::name_of(array.type),
                              opdef::describe(array.shape), is_kept ? ", written to " + files[index] : "");
@@ -108,11 +96,16 @@ std::string call_operator(const CallOptions& options) {
     return lines;
 }
 
+void build_and_describe(const project::Description& description) {
+    const fs::path package = project::build_package(project::Project(description));
+    fmt::print("{}\nBuilt {}\n", project::describe_sources(description), package.string());
+}
+
 void add_call_options(CLI::App& command, CallOptions& options) {
-    add_repeatable(command, "--in", options.inputs, "NAME=FILE|TYPE:SHAPE",
-                   "An input: a .npy file, or random data such as fp16:8x2048");
+    add_repeatable(command, "--in", options.inputs, "NAME=FILE[:TYPE:SHAPE]|TYPE:SHAPE",
+                   "An input: a .npy file, a raw one such as x.bin:fp16:8x2048, or random data such as fp16:8x2048");
     add_repeatable(command, "--out", options.outputs, "NAME=FILE[:TYPE][:SHAPE]",
-                   "An output's .npy file, with what cannot be inferred");
+                   "An output's .npy or raw .bin file, with what cannot be inferred");
     command.add_option("--out-dir", options.output_folder, "Write the other outputs there, as NAME.npy")
         ->type_name("DIR");
     command.add_option("--seed", options.seed, "Of random inputs; 0 by default")->type_name("N");
@@ -134,9 +127,10 @@ CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* hel
 void add_project_commands(CLI::App& foothill) {
     const auto options = std::make_shared<CallOptions>();
     add_command(foothill, "build", "Build a project's package into DIR/build_out", *options).callback([options] {
-        fmt::print("Built {}\n", project::build_package(project::Project(describe(options->folder))).string());
+        build_and_describe(describe(options->folder));
     });
     add_call_command(foothill, "run", "Build what is needed, and run an operator once", *options).callback([options] {
+        reserve_files(*options);
         fmt::print("{}", call_operator(*options));
     });
     foothill.add_subcommand("env", "Print what a shell needs to use this toolkit: eval \"$(foothill env)\"")

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "project/description.h"
 #include "support/files.h"
-#include "testing/array.h"
 
 namespace foothill::cli {
 
@@ -18,14 +18,17 @@ struct CallOptions {
     std::uint64_t seed = 0;
 };
 
-/// From FILE or TYPE:SHAPE.
-testing::Array load_input(const std::string& source, std::uint64_t seed);
+/// Builds the package, and says where it and its sources are.
+void build_and_describe(const project::Description& description);
 
 /// Those for the inputs, the outputs and the checks.
 void add_call_options(CLI::App& command, CallOptions& options);
 CLI::App& add_call_command(CLI::App& foothill, const char* name, const char* help, CallOptions& options);
 
 bool writes_files(const CallOptions& options);
+
+/// Declares the files of --in and reserves those of --out. It must come before the settings, which start the report.
+void reserve_files(const CallOptions& options);
 
 /// Builds what is needed, runs the operator and writes its outputs. Returns a line for each of them.
 std::string call_operator(const CallOptions& options);

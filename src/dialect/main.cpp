@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "builder/compiler.h"
+#include "builder/dependencies.h"
+#include "builder/host_compiler.h"
 #include "dialect/rules.h"
 #include "dialect/tiling_views.h"
 #include "support/error.h"
@@ -51,7 +52,7 @@ void run(const std::vector<std::string>& arguments) {
     check_objections(code, unit.objections(), violations);
 
     write_file(output, builder::encode_inspection({violations.findings(), find_tiling_views(code)}));
-    write_file(rule, "binary: " + join_each(unit.users_files(), builder::escaped_for_make, " "));
+    write_file(rule, "binary: " + join_each(unit.files(), builder::escaped_for_make, " "));
 }
 
 }  // namespace

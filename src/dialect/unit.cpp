@@ -43,14 +43,24 @@ void Unit::parse(const fs::path& source, const std::vector<std::string>& options
 
 std::vector<Node> Unit::declarations() const { return Node{clang().getTranslationUnitCursor(unit_)}.children(); }
 
-std::vector<std::string> Unit::users_files() const {
+std::vector<Handle> Unit::inclusions() const {
     std::vector<Handle> files;
     const InclusionVisitor add = [](Handle file, RawLocation* /*stack*/, unsigned /*depth*/, void* context) {
         static_cast<std::vector<Handle>*>(context)->push_back(file);
     };
     clang().getInclusions(unit_, add, &files);
+    return files;
+}
+
+std::vector<std::string> Unit::files() const {
     std::vector<std::string> paths;
-    for (Handle file : files) {
+    for (Handle file : inclusions()) paths.push_back(take_text(clang().getFileName(file)));
+    return paths;
+}
+
+std::vector<std::string> Unit::users_files() const {
+    std::vector<std::string> paths;
+    for (Handle file : inclusions()) {
         if (author_at(clang().getLocationForOffset(unit_, file, 0)) != Author::User) continue;
         paths.push_back(take_text(clang().getFileName(file)));
     }

@@ -20,11 +20,14 @@ public:
 
     /// The declarations at file scope, and every function that has been instantiated from a template.
     [[nodiscard]] std::vector<Node> declarations() const;
-    /// The source, and what it includes other than system headers.
-    [[nodiscard]] std::vector<std::string> users_files() const;
+    /// The source, and all that it includes.
+    [[nodiscard]] std::vector<std::string> files() const;
     [[nodiscard]] std::vector<Objection> objections() const;
 
 private:
+    [[nodiscard]] std::vector<Handle> inclusions() const;
+    /// The files that are not system headers.
+    [[nodiscard]] std::vector<std::string> users_files() const;
     /// Returns whether the file has to be changed for Clang, and was not yet.
     bool prepare(const std::string& path);
     void parse(const fs::path& source, const std::vector<std::string>& options);

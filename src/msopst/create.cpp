@@ -4,6 +4,7 @@
 #include "msopst/msopst.h"
 #include "opdef/attribute_text.h"
 #include "project/project.h"
+#include "project/source_folders.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "testing/attribute_json.h"
@@ -45,8 +46,7 @@ const std::vector<opdef::Definition>& definitions_near(const fs::path& source) {
     const fs::path folder = source.parent_path();
     if (folder.filename() == "op_host" && fs::is_directory(folder.parent_path() / "op_kernel"))
         return project::Project(project::describe_project(folder.parent_path())).definitions;
-    builder::HostRecipe recipe = project::host_recipe_of(folder);
-    recipe.sources = {source.string()};
+    const builder::HostRecipe recipe{{source.string()}, project::default_host_options(folder.parent_path())};
     return project::load_definitions(builder::build_host(recipe), recipe);
 }
 

@@ -1,12 +1,13 @@
 #include "project/configure.h"
 
-#include <set>
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "builder/compiler.h"
+#include "builder/host_compiler.h"
 #include "project/presets.h"
+#include "support/cache.h"
 #include "support/error.h"
 #include "support/finding.h"
-#include "support/json.h"
 #include "support/process.h"
 #include "support/text.h"
 #include "support/toolkit.h"
@@ -14,97 +15,154 @@
 namespace foothill::project {
 namespace {
 
-constexpr const char* kFileApi = ".cmake/api/v1";
-
-/// What a configuration can depend on within a folder: the names of the sources, and CMake's own texts.
-void add_configuration_inputs(const fs::path& folder, std::string& inputs) {
-    for (const fs::path& entry : list_folder(folder)) {
-        const std::string name = entry.filename().string();
-        if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
-            const bool is_output = name.starts_with('.') || name == "build_out" || fs::exists(entry / "CMakeCache.txt");
-            if (!is_output) add_configuration_inputs(entry, inputs);
-        } else if (name == "CMakeLists.txt" || name == "CMakePresets.json" || entry.extension() == ".cmake") {
-            inputs += entry.string() + read_file(entry);
-        } else if (is_source(entry)) {
-            inputs += entry.string();
-        }
+/// The project's folder under a name that CMake takes for plain text. It would read brackets and stars as a pattern,
+/// and a semicolon as the end of a list's item, so such a folder is reached through a link.
+class PlainPath {
+public:
+    PlainPath(const fs::path& folder, const fs::path& link) : folder_(folder) {
+        const std::size_t odd = folder.native().find_last_of("[]*?;\"\\$#\t\r\n");
+        if (odd == std::string::npos) return;
+        target_ = folder.native().substr(0, folder.native().find('/', odd));
+        link_ = link.string();
+        folder_ = link_ + folder.native().substr(target_.size());
+        fs::create_directory_symlink(target_, link_);
     }
+
+    [[nodiscard]] const fs::path& folder() const { return folder_; }
+    [[nodiscard]] std::string with_real_paths(const std::string& text) const {
+        return link_.empty() ? text : boost::replace_all_copy(text, link_, target_);
+    }
+
+private:
+    fs::path folder_;
+    std::string link_;
+    std::string target_;
+};
+
+/// CMake spends most of a first configuration on finding out about the compilers. What it learnt is used again.
+class DetectedCompilers {
+public:
+    DetectedCompilers(const fs::path& source, const Preset& preset) {
+        std::string key = builder::compiler_identity() + toolkit_root().string() + read_file(source / "CMakeLists.txt");
+        if (const fs::path cmake = find_program("cmake"); !cmake.empty()) key += builder::program_identity(cmake);
+        for (const char* variable : {"PATH", "CC", "CXX", "CFLAGS", "CXXFLAGS", "CMAKE_TOOLCHAIN_FILE"})
+            key += "\n" + environment_variable(variable).value_or("");
+        for (const auto& [name, value] : preset.variables) {
+            if (name.starts_with("CMAKE_") && name != "CMAKE_INSTALL_PREFIX")
+                key += fmt::format("\n{}={}", name, value);
+        }
+        hash_ = content_hash(key + join(preset.environment));
+    }
+
+    /// Returns the options that make CMake rely on them.
+    [[nodiscard]] std::vector<std::string> copy_into(const fs::path& build) const {
+        const fs::path kept = use_cache_entry(CacheArea::Configured, hash_);
+        if (!fs::exists(kept)) return {};
+        for (const fs::path& file : list_tree(kept)) write_file(build / "CMakeFiles" / file, read_file(kept / file));
+        return {"-DCMAKE_PLATFORM_INFO_INITIALIZED=1", "-DCMAKE_EXECUTABLE_FORMAT=ELF"};
+    }
+
+    void keep_from(const fs::path& build) const {
+        FileSet files;
+        for (const fs::path& folder : list_folder(build / "CMakeFiles")) {
+            if (!fs::exists(folder / "CMakeSystem.cmake")) continue;
+            for (const fs::path& file : list_folder(folder)) {
+                if (file.extension() == ".cmake")
+                    files[(folder.filename() / file.filename()).string()] = read_file(file);
+            }
+        }
+        const auto names_scratch = [&](const auto& file) {
+            return contains(file.second, build.parent_path().native());
+        };
+        if (std::ranges::none_of(files, names_scratch)) cached_folder(CacheArea::Configured, hash_, files);
+    }
+
+private:
+    std::string hash_;
+};
+
+bool is_cmakes_own(const fs::path& file) {
+    const std::string name = file.filename().string();
+    return *file.begin() == "foothill" || std::ranges::count(file, "CMakeFiles") > 0 || name == "Makefile" ||
+           name == "CMakeCache.txt" || name == "cmake_install.cmake" || name == "compile_commands.json" ||
+           name.starts_with("CPack") || name.ends_with(".ninja");
 }
 
-/// The files that CMake says it has read, other than its own. A project may include some from anywhere.
-std::vector<std::string> files_read_by_cmake(const fs::path& source, const fs::path& build) {
-    std::set<std::string> files;
-    for (const fs::path& reply : list_folder(build / kFileApi / "reply")) {
-        if (!reply.filename().string().starts_with("cmakeFiles")) continue;
-        const Json answer = read_json(reply);
-        for (const Json& input : answer.at("inputs")) {
-            if (!input.value("isCMake", false) && !input.value("isGenerated", false))
-                files.insert((source / input.at("path").get<std::string>()).string());
-        }
+/// What the project wrote in the binary folder, such as a header of configure_file. The same files get the same folder,
+/// so that what was compiled against them is found again.
+fs::path keep_written_files(const fs::path& build, const PlainPath& project) {
+    FileSet files;
+    FileSet without_own_path;
+    for (const fs::path& file : list_tree(build)) {
+        if (is_cmakes_own(file)) continue;
+        const std::string& text = files[file.string()] = project.with_real_paths(read_file(build / file));
+        without_own_path[file.string()] = boost::replace_all_copy(text, build.native(), "${CMAKE_BINARY_DIR}");
     }
-    return {files.begin(), files.end()};
-}
-
-/// The name of the description that goes with the present contents of these files.
-std::string description_name(const std::vector<std::string>& files) {
-    std::string digests;
-    for (const std::string& file : files) digests += fs::is_regular_file(file) ? content_hash(read_file(file)) : "-";
-    return content_hash(digests);
+    const std::string hash = content_hash(without_own_path);
+    const fs::path kept = use_cache_entry(CacheArea::Configured, hash);
+    for (auto& [name, text] : files) text = boost::replace_all_copy(text, build.native(), kept.native());
+    return cached_folder(CacheArea::Configured, hash, files);
 }
 
 OperatorError explain_cmake_failure(const fs::path& folder, const std::string& log) {
     constexpr std::string_view kLead = "CMake Error at ";
     SourceLine where{(folder / "CMakeLists.txt").string()};
     if (const std::size_t lead = log.find(kLead); lead != std::string::npos) {
+        // The line ends as in "op_host/CMakeLists.txt:3 (add_library):".
         const std::size_t start = lead + kLead.size();
-        const std::vector<std::string> place = split(log.substr(start, log.find(" (", start) - start), ":");
-        if (place.size() >= 2)
-            where = {(folder / place[0]).string(), static_cast<int>(parse_integer(place[1]).value_or(0))};
+        const std::string line = log.substr(start, log.find('\n', start) - start);
+        const std::string place = line.substr(0, line.rfind(" ("));
+        const std::size_t colon = place.rfind(':');
+        if (const auto number = parse_integer(place.substr(colon + 1)); number && colon != std::string::npos)
+            where = {(folder / place.substr(0, colon)).string(), static_cast<int>(*number)};
     }
     return OperatorError({FindingKind::BuildError, Severity::Error, "CMake cannot configure the project", where}, log);
 }
 
 }  // namespace
 
-bool is_source(const fs::path& file) {
-    return file.extension() == ".cpp" || file.extension() == ".cc" || file.extension() == ".cxx";
+DescriptionLines read_description_lines(const fs::path& file) {
+    DescriptionLines lines;
+    for (const std::string& line : split(read_file(file), "\n")) lines.push_back(split(line, "\t"));
+    return lines;
 }
 
 fs::path describing_modules() { return toolkit_root() / "share/foothill/describe"; }
 
-fs::path configurations_folder() { return cache_root() / "configured"; }
+DescriptionLines configure(const fs::path& folder, const fs::path& stand_in,
+                           const std::vector<std::string>& definitions) {
+    const TemporaryFolder scratch;
+    const fs::path build = scratch.path() / "build";
+    const PlainPath project(folder, scratch.path() / "project");
+    const fs::path& source = stand_in.empty() ? project.folder() : stand_in;
+    const Preset preset = read_preset(project.folder());
+    const DetectedCompilers compilers(source, preset);
 
-fs::path configure(const fs::path& folder, const fs::path& source, const std::vector<std::string>& definitions) {
-    const fs::path modules = toolkit_root() / "compiler/tikcpp/ascendc_kernel_cmake";
-    std::string inputs = binary_interface();
-    for (const fs::path& read : {folder, modules, describing_modules()}) add_configuration_inputs(read, inputs);
-    const fs::path entry = configurations_folder() / content_hash(inputs);
-    if (fs::exists(entry / "files")) {
-        fs::path known = entry / description_name(split(read_file(entry / "files"), "\n"));
-        if (fs::exists(known)) return known;
-    }
-
-    const TemporaryFolder build(entry);
-    write_file(build.path() / kFileApi / "query/cmakeFiles-v1", "");
-    std::vector<std::string> command{"cmake", "-S", source.string(), "-B", build.path().string()};
-    for (const auto& [name, value] : preset_variables(folder)) command.push_back(fmt::format("-D{}={}", name, value));
-    builder::append(command,
-                    {"-Wno-dev", "--no-warn-unused-cli", "-DFOOTHILL_DESCRIBE_ONLY=ON", "-DASC_DIR=" + modules.string(),
-                     "-DASCEND_CANN_PACKAGE_PATH=" + toolkit_root().string(), "-DCMAKE_C_COMPILER_FORCED=ON",
-                     "-DCMAKE_CXX_COMPILER_FORCED=ON", "-DENABLE_CROSS_COMPILE=OFF", "-DENABLE_TEST=OFF"});
+    std::vector<std::string> command{"cmake", "-S", source.string(), "-B", build.string()};
+    for (const auto& [name, value] : preset.variables) command.push_back(fmt::format("-D{}={}", name, value));
+    builder::append(command, {"-Wno-dev", "--no-warn-unused-cli", "-DFOOTHILL_DESCRIBE_ONLY=ON",
+                              "-DFOOTHILL_PROJECT=" + project.folder().string(),
+                              "-DASC_DIR=" + (toolkit_root() / "compiler/tikcpp/ascendc_kernel_cmake").string(),
+                              "-DASCEND_CANN_PACKAGE_PATH=" + toolkit_root().string(), "-DCMAKE_C_COMPILER_FORCED=ON",
+                              "-DCMAKE_CXX_COMPILER_FORCED=ON", "-DENABLE_CROSS_COMPILE=OFF", "-DENABLE_TEST=OFF"});
     builder::append(command, definitions);
-    const CommandResult result = run({command});
-    if (result.status != 0) throw explain_cmake_failure(folder, result.output);
-    const std::vector<fs::path> packages = list_folder(build.path() / "foothill");
+    builder::append(command, compilers.copy_into(build));
+    const CommandResult result = run({command, {}, preset.environment});
+    if (result.status != 0) throw explain_cmake_failure(folder, project.with_real_paths(result.output));
+    compilers.keep_from(build);
+
+    const std::vector<fs::path> packages = list_folder(build / "foothill");
     if (packages.size() != 1) {
         throw UsageError("{} declares {} packages with npu_op_package, and this command takes exactly one",
                          folder.string(), packages.size());
     }
-    const std::vector<std::string> files = files_read_by_cmake(source, build.path());
-    fs::path description = entry / description_name(files);
-    write_file(description, read_file(packages[0]));
-    write_file(entry / "files", join(files, "\n"));
-    return description;
+    const fs::path kept = keep_written_files(build, project);
+    DescriptionLines lines = read_description_lines(packages[0]);
+    for (std::vector<std::string>& line : lines) {
+        for (std::string& field : line)
+            field = project.with_real_paths(boost::replace_all_copy(field, build.native(), kept.native()));
+    }
+    return lines;
 }
 
 }  // namespace foothill::project

@@ -1,4 +1,5 @@
-// Having CMake describe a project, and only again when something that it read has changed.
+// Having CMake describe a project. It is asked every time, as its answer may rest on anything: the environment, the
+// files that it reads or lists, and the programs that it runs.
 #pragma once
 
 #include <string>
@@ -8,16 +9,17 @@
 
 namespace foothill::project {
 
-bool is_source(const fs::path& file);
+/// What the npu_op_* functions record: for each line, a key and its values.
+using DescriptionLines = std::vector<std::vector<std::string>>;
+
+DescriptionLines read_description_lines(const fs::path& file);
 
 /// The CMake files that stand in for an old project's functions, or for a missing project.
 fs::path describing_modules();
 
-/// Where CMake is run. What it generates there does not last.
-fs::path configurations_folder();
-
-/// Configures `source` for the project in `folder`, and returns the file that describes its one package.
-/// Throws OperatorError if CMake fails.
-fs::path configure(const fs::path& folder, const fs::path& source, const std::vector<std::string>& definitions);
+/// Configures the project in `folder`, or `stand_in` in its place, and describes its one package. What CMake writes in
+/// its binary folder is kept in the cache, and the description names it there. Throws OperatorError if CMake fails.
+DescriptionLines configure(const fs::path& folder, const fs::path& stand_in = {},
+                           const std::vector<std::string>& definitions = {});
 
 }  // namespace foothill::project

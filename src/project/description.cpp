@@ -1,20 +1,41 @@
 #include "project/description.h"
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 #include "builder/builder.h"
-#include "check/report.h"
 #include "project/configure.h"
+#include "project/fragments.h"
 #include "project/presets.h"
+#include "project/source_folders.h"
+#include "support/cache.h"
 #include "support/error.h"
 #include "support/finding.h"
 #include "support/text.h"
-#include "support/toolkit.h"
 
 namespace foothill::project {
 namespace {
 
 using Fields = std::vector<std::string>;
+
+/// CMake keeps "SHELL:-a -b" as one item, and people put several options between one pair of quotes.
+Fields as_words(const Fields& options) {
+    constexpr std::string_view kShell = "SHELL:";
+    Fields words;
+    for (const std::string& option : options) {
+        const auto starts_another = [&](const char* start) { return contains(option, start); };
+        const bool is_shell = option.starts_with(kShell);
+        if (!is_shell && std::ranges::none_of(std::array{" --cce", " --tiling_key", " -D", " -U", " -I/", " -O", " -W"},
+                                              starts_another)) {
+            words.push_back(option);
+            continue;
+        }
+        std::istringstream stream(option.substr(is_shell ? kShell.size() : 0));
+        for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+    }
+    return words;
+}
 
 void read_line_into(Description& description, const std::string& key, const Fields& values) {
     const std::string first = values.empty() ? "" : values[0];
@@ -33,24 +54,34 @@ void read_line_into(Description& description, const std::string& key, const Fiel
     if (key == "output_folder") description.output_folder = first;
     if (key == "generated_folder") description.generated_folder = first;
     if (key == "definition_sources") builder::append(description.definitions.sources, values);
-    if (key == "definition_options") builder::append(description.definitions.options, values);
+    if (key == "definition_options") builder::append(description.definitions.options, as_words(values));
     if (key == "library_file") description.libraries[first].built = rest.at(0);
     if (key == "library_sources") builder::append(description.libraries[first].recipe.sources, rest);
-    if (key == "library_options") builder::append(description.libraries[first].recipe.options, rest);
+    if (key == "library_options") builder::append(description.libraries[first].recipe.options, as_words(rest));
+    if (key == "source_options") {
+        description.libraries[first].recipe.source_options.emplace_back(rest.at(0),
+                                                                        as_words({rest.begin() + 1, rest.end()}));
+    }
+    if (key == "project_folder") description.project_folder = first;
     if (key == "kernel_base") description.kernel_base = first;
     if (key == "kernel_source_rule") description.kernel_sources.push_back({scope()});
     if (key == "kernel_folder") description.kernel_sources.back().folder = first;
     if (key == "kernel_file") description.kernel_sources.back().file = first;
     if (key == "kernel_option_rule") description.kernel_options.push_back({scope()});
-    if (key == "kernel_options") description.kernel_options.back().options = values;
+    if (key == "kernel_options") description.kernel_options.back().options = as_words(values);
     if (key == "files") {
         for (const std::string& file : rest) description.files.emplace_back(file, first);
     }
 }
 
-/// Configures `source`, which is the project or stands in for it.
-Description ask_cmake(const fs::path& folder, const fs::path& source, const Fields& definitions = {}) {
-    return read_description(configure(folder, source, definitions));
+Description from_lines(const DescriptionLines& lines) {
+    Description description;
+    for (const Fields& line : lines) read_line_into(description, line[0], {line.begin() + 1, line.end()});
+    for (auto& [type, library] : description.libraries) {
+        std::erase_if(library.recipe.sources, [](const std::string& source) { return !is_source(source); });
+    }
+    std::erase_if(description.definitions.sources, [](const std::string& source) { return !is_source(source); });
+    return description;
 }
 
 bool calls(const fs::path& lists, std::string_view call) {
@@ -69,39 +100,33 @@ void require_parts(const fs::path& folder) {
     }
 }
 
-/// CMake files that are meant to lie within some larger project. What they need of that is anyone's guess, so if they
-/// cannot be read the sources are still built.
-Description read_fragments(const fs::path& folder) {
-    const auto parts = {folder, folder / "op_host", folder / "op_kernel"};
-    if (std::none_of(parts.begin(), parts.end(),
-                     [](const fs::path& part) { return fs::exists(part / "CMakeLists.txt"); }))
-        return {};
-    try {
-        return ask_cmake(folder, describing_modules() / "fragments", {"-DFOOTHILL_PROJECT=" + folder.string()});
-    } catch (const OperatorError& error) {
-        Finding finding = error.finding();
-        finding.severity = Severity::Warning;
-        finding.message = "CMake cannot read this file without the project around it, so no compile options apply";
-        check::ProcessReport::instance().add(finding);
-        return {};
-    }
-}
-
 Description describe_without_package(const fs::path& folder) {
     require_parts(folder);
     const bool is_old_project = fs::exists(folder / "cmake/func.cmake") &&
                                 calls(folder / "CMakeLists.txt", "project(") &&
                                 calls(folder / "op_host/CMakeLists.txt", "opbuild(");
+    const std::string old_functions = "-DCMAKE_PROJECT_INCLUDE=" + (describing_modules() / "OldProject.cmake").string();
     Description description =
-        is_old_project ? ask_cmake(folder, folder,
-                                   {"-DCMAKE_PROJECT_INCLUDE=" + (describing_modules() / "OldProject.cmake").string()})
-                       : read_fragments(folder);
-    std::map<std::string, std::string> variables = preset_variables(folder);
-    if (!is_old_project && !variables["vendor_name"].empty()) description.vendor = variables["vendor_name"];
-    if (!is_old_project) description.compute_units = split(variables["ASCEND_COMPUTE_UNIT"], ";");
+        from_lines(is_old_project ? configure(folder, {}, {old_functions}) : read_fragments(folder));
+    if (!is_old_project) {
+        std::map<std::string, std::string> variables = read_preset(folder).variables;
+        if (!variables["vendor_name"].empty()) description.vendor = variables["vendor_name"];
+        description.compute_units = split(variables["ASCEND_COMPUTE_UNIT"], ";");
+        description.with_sources =
+            !variables.contains("ENABLE_SOURCE_PACKAGE") || is_true_in_cmake(variables["ENABLE_SOURCE_PACKAGE"]);
+    }
     if (description.kernel_base.empty()) description.kernel_base = folder / "op_kernel";
-    description.definitions = host_recipe_of(folder / "op_host");
+    // Files that list no sources may still give the host code its options.
+    description.definitions = host_recipe_of(folder);
+    builder::append(description.definitions.options, description.libraries["TILING"].recipe.options);
     return description;
+}
+
+/// While CMake only describes a project, empty files stand in for the sources that a build generates.
+void drop_stand_ins(builder::HostRecipe& recipe) {
+    std::erase_if(recipe.sources, [](const fs::path& source) {
+        return source.filename() == "nothing.cpp" || (fs::exists(source) && fs::is_empty(source));
+    });
 }
 
 /// Those that the CMake files list, or else the sources in the usual folders.
@@ -126,14 +151,6 @@ builder::Artifact HostLibrary::build() const {
     return built.empty() ? builder::build_host(recipe) : builder::Artifact{built, builder::host_sources(recipe)};
 }
 
-builder::HostRecipe host_recipe_of(const fs::path& host_folder) {
-    builder::HostRecipe recipe{.options = {"-I" + (host_folder.parent_path() / "op_kernel").string()}};
-    for (const fs::path& file : list_folder(host_folder)) {
-        if (is_source(file)) recipe.sources.push_back(file.string());
-    }
-    return recipe;
-}
-
 bool RuleScope::covers(const std::string& name, const chip::Family& family) const {
     const auto names_family = [&](const std::string& unit) {
         const chip::Chip* chip = chip::lookup_chip(unit);
@@ -143,33 +160,31 @@ bool RuleScope::covers(const std::string& name, const chip::Family& family) cons
 }
 
 Description read_description(const fs::path& file) {
-    Description description;
-    for (const std::string& line : split(read_file(file), "\n")) {
-        const Fields fields = split(line, "\t");
-        read_line_into(description, fields[0], {fields.begin() + 1, fields.end()});
-    }
-    for (auto& [type, library] : description.libraries) {
-        std::erase_if(library.recipe.sources, [](const std::string& source) { return !is_source(source); });
-    }
-    std::erase_if(description.definitions.sources, [](const std::string& source) { return !is_source(source); });
+    Description description = from_lines(read_description_lines(file));
+    std::vector<std::string> built;
+    for (const auto& [type, library] : description.libraries) builder::append(built, library.recipe.sources);
+    if (!description.project_folder.empty()) refuse_unbuilt_parts(description.project_folder, built);
     return description;
 }
 
 Description describe_project(const fs::path& given) {
     if (!fs::is_directory(given)) throw UsageError("there is no folder {}", given.string());
     const fs::path folder = fs::canonical(given);
+    if (contains(folder.native(), "\n"))
+        throw UsageError("{} has a line break in its path, which a compiler cannot list", in_quotes(folder.native()));
     // People lay an old project's op_host/ and op_kernel/ over a newly generated one, CMake files and all.
     const bool uses_package =
         calls(folder / "CMakeLists.txt", "find_package(asc") && !calls(folder / "op_host/CMakeLists.txt", "opbuild(");
-    Description description = uses_package ? ask_cmake(folder, folder) : describe_without_package(folder);
+    refuse_unbuilt_parts(folder);
+    Description description = uses_package ? from_lines(configure(folder)) : describe_without_package(folder);
 
+    for (auto& [type, library] : description.libraries) drop_stand_ins(library.recipe);
     // The tiling library may have sources and options that the definitions alone do not need.
-    builder::HostRecipe& tiling = description.libraries["TILING"].recipe;
-    // Stand-ins for generated sources went with the folder that CMake was run in.
-    const std::string configured = configurations_folder().string();
-    std::erase_if(tiling.sources, [&](const std::string& source) { return source.starts_with(configured); });
+    const builder::HostRecipe tiling = description.libraries["TILING"].recipe;
+    const builder::HostRecipe aclnn = description.libraries["ACLNN"].recipe;
     if (!tiling.sources.empty()) description.definitions = tiling;
     description.libraries = plugins_of(folder, description);
+    if (!aclnn.sources.empty()) description.libraries["ACLNN"] = {aclnn};
     description.libraries["TILING"] = {description.definitions};
     description.output_folder = folder / "build_out";
     description.generated_folder = description.output_folder / "autogen";
@@ -177,11 +192,7 @@ Description describe_project(const fs::path& given) {
 }
 
 Description describe_files(const FileSet& files, const chip::Family& family) {
-    std::string everything;
-    for (const auto& [name, contents] : files) everything += name + contents;
-    const fs::path folder = cache_root() / "generated" / content_hash(everything);
-    unpack_once(folder, files);
-    Description description = describe_project(folder);
+    Description description = describe_project(cached_folder(CacheArea::Generated, files));
     description.compute_units = {std::string(family.name)};
     return description;
 }

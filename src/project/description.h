@@ -50,6 +50,7 @@ struct Description {
     bool with_sources = true;
     bool with_kernels = true;
     bool as_run_file = true;
+    fs::path project_folder;
     fs::path output_folder;
     /// Where npu_op_code_gen writes.
     fs::path generated_folder;
@@ -62,13 +63,13 @@ struct Description {
     std::vector<KernelOptionRule> kernel_options;
     /// Further files, with the folder within the package for each.
     std::vector<std::pair<fs::path, fs::path>> files;
+
+    /// Libraries that are linked into a program have nowhere to show their sources.
+    [[nodiscard]] bool is_source_package() const { return with_sources && type == PackageType::Run; }
 };
 
-/// Reads what find_package(ASC) wrote: lines of a key and its values, separated by tabs.
+/// Reads what find_package(ASC) wrote within a build of CMake's.
 Description read_description(const fs::path& file);
-
-/// The sources in a project's op_host/, as a project without build files has them compiled.
-builder::HostRecipe host_recipe_of(const fs::path& host_folder);
 
 /// Asks CMake about whatever build files the project has, and goes by op_host/ and op_kernel/ for the rest.
 /// Nothing in it is built yet, and the package goes to build_out/.

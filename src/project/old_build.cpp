@@ -6,7 +6,9 @@
 #include "builder/sealed_binary.h"
 #include "project/api_sources.h"
 #include "project/ops_info.h"
+#include "project/presets.h"
 #include "project/project.h"
+#include "project/source_folders.h"
 #include "runtime/build_findings.h"
 #include "runtime/packages.h"
 #include "support/error.h"
@@ -23,7 +25,10 @@ constexpr std::string_view kLibraryNote = "foothill_host_library";
 /// op_build is given no sources, but each operator says where it was registered.
 std::string seal_host_sources(const std::vector<opdef::Definition>& definitions) {
     const fs::path host_folder = fs::absolute(definitions.front().registered_at.file).parent_path();
-    builder::HostRecipe recipe = host_recipe_of(host_folder);
+    builder::HostRecipe recipe{.options = default_host_options(host_folder.parent_path())};
+    for (const fs::path& file : list_folder(host_folder)) {
+        if (is_source(file)) recipe.sources.push_back(file.string());
+    }
     recipe.options.emplace_back("-std=c++11");
     builder::Artifact no_binary{"/dev/null", recipe.sources};
     try {
@@ -31,7 +36,8 @@ std::string seal_host_sources(const std::vector<opdef::Definition>& definitions)
     } catch (const OperatorError&) {
         // The project has include folders of its own. Its package works, but a later release cannot rebuild it.
     }
-    return builder::seal(no_binary, recipe);
+    // Whether the package is a source package is known only to opc, which finds the sources by their hashes.
+    return builder::seal(no_binary, recipe, builder::SourcePlace::DataFolder).bytes;
 }
 
 fs::path find_generated_folder(const fs::path& adapter) {
@@ -43,12 +49,11 @@ fs::path find_generated_folder(const fs::path& adapter) {
         adapter.string());
 }
 
-/// The project's op_kernel/, if the build is CMake's.
-fs::path original_kernel_folder(const fs::path& build_folder) {
-    constexpr std::string_view kKey = "CMAKE_HOME_DIRECTORY:INTERNAL=";
+/// Empty if the build is not CMake's, or has no such variable.
+std::string cmake_cache_value(const fs::path& build_folder, const std::string& name) {
     if (!fs::exists(build_folder / "CMakeCache.txt")) return {};
     for (const std::string& line : split(read_file(build_folder / "CMakeCache.txt"), "\n")) {
-        if (line.starts_with(kKey)) return fs::path(line.substr(kKey.size())) / "op_kernel";
+        if (line.starts_with(name + ":")) return line.substr(line.find('=') + 1);
     }
     return {};
 }
@@ -92,7 +97,8 @@ std::size_t combination_of(const Json& variant, const opdef::Definition& definit
 
 /// Projects compile a copy of op_kernel/*.*. Findings should name the files that people edit, so the originals are
 /// compiled instead, unless they read a file that the copy lacks: then the copy must fail as it does for the device.
-std::string build_sealed(const builder::KernelRecipe& recipe, const fs::path& originals) {
+builder::SealedBinary build_sealed(const builder::KernelRecipe& recipe, const fs::path& originals,
+                                   builder::SourcePlace place) {
     const fs::path copies = fs::path(recipe.source).parent_path();
     const auto was_copied = [&](const fs::path& file) {
         const fs::path copy = copies / file.lexically_relative(originals);
@@ -104,9 +110,9 @@ std::string build_sealed(const builder::KernelRecipe& recipe, const fs::path& or
         original.source = source.string();
         const builder::Artifact artifact = builder::build_checked_kernel(original, runtime::build_findings());
         if (std::all_of(artifact.sources.begin(), artifact.sources.end(), was_copied))
-            return builder::seal(artifact, original);
+            return builder::seal(artifact, original, place);
     }
-    return builder::seal(builder::build_checked_kernel(recipe, runtime::build_findings()), recipe);
+    return builder::seal(builder::build_checked_kernel(recipe, runtime::build_findings()), recipe, place);
 }
 
 /// What the project's scripts read of a binary, to list it in the package's configuration.
@@ -152,7 +158,19 @@ void compile_variant(const KernelRequest& request, const std::string& op, const 
         builder::append(recipe.options, options_in(adapter_text, list, family));
     if (!request.tiling_keys.empty()) recipe.options.push_back("--tiling_key=" + request.tiling_keys);
 
-    write_file(binary, build_sealed(recipe, original_kernel_folder(generated.parent_path())));
+    const fs::path build_folder = generated.parent_path();
+    const bool with_sources = is_true_in_cmake(cmake_cache_value(build_folder, "ENABLE_SOURCE_PACKAGE"));
+    const std::string project = cmake_cache_value(build_folder, "CMAKE_HOME_DIRECTORY");
+    builder::SealedBinary sealed =
+        build_sealed(recipe, project.empty() ? "" : fs::path(project) / "op_kernel",
+                     with_sources ? builder::SourcePlace::Package : builder::SourcePlace::DataFolder);
+    if (with_sources) {
+        sealed.source_files.merge(builder::as_package_files(builder::sources_of(generated / runtime::kHostSources)));
+    } else {
+        fmt::print("{}\n", builder::describe_kept_sources(binary.filename().string()));
+    }
+    for (const auto& [path, text] : sealed.source_files) write_file(request.output_folder / path, text);
+    write_file(binary, sealed.bytes);
     write_file(request.output_folder / runtime::kHostSources, read_file(generated / runtime::kHostSources));
     write_file(information, to_text(binary_information(variant, op, family)));
 }

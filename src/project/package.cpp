@@ -8,6 +8,7 @@
 #include "project/run_file.h"
 #include "runtime/build_findings.h"
 #include "runtime/packages.h"
+#include "support/cache.h"
 #include "support/cpp_source.h"
 #include "support/error.h"
 #include "support/parallel.h"
@@ -46,10 +47,16 @@ std::vector<builder::KernelRecipe> all_kernels(const Project& project) {
     return recipes;
 }
 
-/// The sources of the aclnn library: those that the project gives it, or else just the generated ones.
+bool is_aclnn_built_by_cmake(const Description& description) {
+    return description.libraries.contains("ACLNN") && !description.libraries.at("ACLNN").built.empty();
+}
+
+/// The sources of the aclnn library: those that the project gives it, and the generated ones.
 builder::HostRecipe aclnn_recipe(const Description& description) {
-    if (description.libraries.contains("ACLNN")) return description.libraries.at("ACLNN").recipe;
     builder::HostRecipe recipe;
+    if (description.libraries.contains("ACLNN")) recipe = description.libraries.at("ACLNN").recipe;
+    if (is_aclnn_built_by_cmake(description)) return recipe;
+    recipe.options.push_back("-I" + description.generated_folder.string());
     for (const fs::path& file : list_folder(description.generated_folder)) {
         if (file.extension() == ".cpp" && file.filename().string().starts_with("aclnn_"))
             recipe.sources.push_back(file.string());
@@ -77,12 +84,22 @@ void add_extra_files(const Description& description, FileSet& files) {
     }
 }
 
+builder::SourcePlace source_place(const Description& description) {
+    return description.is_source_package() ? builder::SourcePlace::Package : builder::SourcePlace::DataFolder;
+}
+
+void add_sealed(const std::string& name, builder::SealedBinary binary, FileSet& files) {
+    files[name] = std::move(binary.bytes);
+    files.merge(binary.source_files);
+}
+
 void add_plugins(const Description& description, FileSet& files) {
     for (const auto& [type, place] : {std::pair{"TF_PLUGIN", "framework/tensorflow/libcust_tf_parsers.so"},
                                       std::pair{"ONNX_PLUGIN", "framework/onnx/libcust_onnx_parsers.so"}}) {
         const auto found = description.libraries.find(type);
         if (found != description.libraries.end())
-            files[place] = builder::seal(found->second.build(), found->second.recipe);
+            add_sealed(place, builder::seal(found->second.build(), found->second.recipe, source_place(description)),
+                       files);
     }
 }
 
@@ -106,12 +123,13 @@ VendorTree vendor_tree(const Project& project) {
     add_headers(description, "op_api/include", "op_proto/inc", files);
     if (description.with_sources) {
         for (const builder::KernelRecipe& recipe : all_kernels(project)) {
-            files[fmt::format("op_impl/ai_core/tbe/{}_impl/dynamic/{}.cpp", description.vendor,
+            files[fmt::format("{}/{}_impl/dynamic/{}.cpp", runtime::kImplementations, description.vendor,
                               snake_case(recipe.op))] = read_file(recipe.source);
         }
     }
     files["version.info"] = fmt::format("custom_opp_compiler_version=foothill-{}\n", version());
-    files["scripts/uninstall.sh"] = render_template("package/uninstall.sh");
+    files["scripts/uninstall.sh"] =
+        render_template("package/uninstall.sh.in", {{"inventory", render_template("package/inventory.sh")}});
     add_extra_files(description, files);
     return tree;
 }
@@ -131,11 +149,9 @@ std::string static_library(const builder::HostRecipe& recipe, const fs::path& sc
 fs::path write_libraries(const Project& project) {
     const Description& description = project.description;
     const std::string archive = builder::pack_files(build_binaries(project));
-    const fs::path folder = cache_root() / "archives" / content_hash(archive);
-    update_file(folder / "archive", archive);
-    update_file(folder / "embed.cpp",
-                render_template("package/embed.cpp.in",
-                                {{"path", string_literal(string_literal((folder / "archive").string()))}}));
+    const std::string embedding = render_template(
+        "package/embed.cpp.in", {{"path", string_literal(string_literal(cached_binary(archive).string()))}});
+    const fs::path folder = cached_folder(CacheArea::Archives, {{"embed.cpp", embedding}});
     builder::HostRecipe recipe = aclnn_recipe(description);
     recipe.sources.push_back((folder / "embed.cpp").string());
 
@@ -156,21 +172,32 @@ fs::path write_libraries(const Project& project) {
 FileSet build_binaries(const Project& project) {
     const std::vector<builder::KernelRecipe> recipes =
         project.description.with_kernels ? all_kernels(project) : std::vector<builder::KernelRecipe>{};
-    std::vector<std::string> sealed(recipes.size());
+    std::vector<builder::SealedBinary> sealed(recipes.size());
+    const builder::SourcePlace place = source_place(project.description);
     parallel_for(recipes.size(), [&](std::size_t index) {
-        sealed[index] =
-            builder::seal(builder::build_checked_kernel(recipes[index], runtime::build_findings()), recipes[index]);
+        sealed[index] = builder::seal(builder::build_checked_kernel(recipes[index], runtime::build_findings()),
+                                      recipes[index], place);
     });
 
-    FileSet files{{std::string(runtime::kTilingLibrary),
-                   builder::seal(project.host, project.description.libraries.at("TILING").recipe)}};
+    FileSet files;
+    add_sealed(std::string(runtime::kTilingLibrary),
+               builder::seal(project.host, project.description.libraries.at("TILING").recipe, place), files);
     for (std::size_t index = 0; index < recipes.size(); ++index) {
         const builder::KernelRecipe& recipe = recipes[index];
         // The loader knows a library by its path, so different contents get different names.
-        files[fmt::format("{}/{}/{}/{}_{}.o", runtime::kKernelFolder, recipe.family, snake_case(recipe.op), recipe.op,
-                          content_hash(sealed[index]))] = sealed[index];
+        const std::string name = fmt::format("{}/{}/{}/{}_{}.o", runtime::kKernelFolder, recipe.family,
+                                             snake_case(recipe.op), recipe.op, content_hash(sealed[index].bytes));
+        add_sealed(name, std::move(sealed[index]), files);
     }
     return files;
+}
+
+std::string describe_sources(const Description& description) {
+    if (!description.is_source_package()) return builder::describe_kept_sources("The package");
+    return fmt::format(
+        "The package has the sources of its kernels and host code, in {}/. With ENABLE_SOURCE_PACKAGE "
+        "set to False it has none",
+        builder::kPackagedSources);
 }
 
 fs::path build_package(const Project& project) {
@@ -180,7 +207,7 @@ fs::path build_package(const Project& project) {
         throw OperatorError(FindingKind::BuildError,
                             fmt::format("npu_op_code_gen is not called for the package {}", description.vendor));
     }
-    if (!description.libraries.contains("ACLNN")) write_api_sources(project.definitions, description.generated_folder);
+    if (!is_aclnn_built_by_cmake(description)) write_api_sources(project.definitions, description.generated_folder);
     if (description.type != PackageType::Run) return write_libraries(project);
 
     const VendorTree tree = vendor_tree(project);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builder/builder.h"
+#include "check/report.h"
 #include "opdef/library.h"
 #include "runtime/build_findings.h"
 #include "support/error.h"
@@ -59,6 +60,18 @@ fs::path kernel_source(const Description& description, const opdef::Definition& 
                         definition.registered_at);
 }
 
+/// The device's build passes over such options too, but they are mostly meant for an operator that is misspelt.
+void report_unused_options(const Description& description, const std::vector<opdef::Definition>& definitions) {
+    for (const KernelOptionRule& rule : description.kernel_options) {
+        if (rule.scope.op.empty() || opdef::index_of(definitions, rule.scope.op)) continue;
+        const std::string nearest = suggest(rule.scope.op, opdef::names_in(definitions));
+        check::ProcessReport::instance().add(
+            Finding{FindingKind::BuildError, nearest.empty() ? Severity::Note : Severity::Warning,
+                    fmt::format("the options {} apply to nothing, as the project has no operator {}{}",
+                                join(rule.options, " "), in_quotes(rule.scope.op), nearest)});
+    }
+}
+
 }  // namespace
 
 const std::vector<opdef::Definition>& load_definitions(const builder::Artifact& host,
@@ -87,7 +100,9 @@ builder::KernelRecipe plain_kernel_recipe(const opdef::Definition& definition, c
 Project::Project(Description described)
     : description(std::move(described)),
       host(tiling_library(description).build()),
-      definitions(load_definitions(host, tiling_library(description).recipe)) {}
+      definitions(load_definitions(host, tiling_library(description).recipe)) {
+    report_unused_options(description, definitions);
+}
 
 std::vector<const chip::Family*> Project::families_of(const opdef::Definition& definition) const {
     std::vector<const chip::Family*> families = definition.families();

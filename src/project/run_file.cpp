@@ -36,6 +36,8 @@ void write_tree(const VendorTree& tree, const fs::path& folder) {
     }
     for (const std::string& name : tree.folders) fs::create_directories(folder / name);
     for (const auto& [name, target] : tree.links) fs::create_symlink(target, folder / name);
+    const std::string write_list = R"(mkdir -p scripts; inventory . >"$list")";
+    run_or_throw({{"sh", "-ec", render_template("package/inventory.sh") + write_list}, folder});
 }
 
 fs::path write_run_file(const VendorTree& tree, const std::string& vendor, const fs::path& folder) {
@@ -47,6 +49,7 @@ fs::path write_run_file(const VendorTree& tree, const std::string& vendor, const
         render_template("package/installer.sh.in", {{"vendor", vendor},
                                                     {"cpu", cpu_architecture()},
                                                     {"bytes", std::to_string(archive.size())},
+                                                    {"inventory", render_template("package/inventory.sh")},
                                                     {"set_env", render_template("package/set_env.bash")}});
     fs::path file = folder / fmt::format("custom_opp_{}.run", platform_tag());
     write_file(file, {script, archive}, FileMode::Executable);

@@ -17,6 +17,7 @@ struct VendorTree {
     std::vector<std::string> folders;
 };
 
+/// Adds the list by which the installer and the uninstaller know the package's own files.
 void write_tree(const VendorTree& tree, const fs::path& folder);
 
 /// Writes custom_opp_<os>_<cpu>.run into the folder, and returns its path. The vendor's name must be a checked one.

@@ -6,8 +6,8 @@
 
 #include "builder/sealed_binary.h"
 #include "foothill/launch_bridge.h"
+#include "support/cache.h"
 #include "support/finding.h"
-#include "support/toolkit.h"
 
 namespace foothill::runtime {
 namespace {
@@ -32,10 +32,9 @@ Binaries& binaries() {
     return *instance;
 }
 
-void load(Binary& binary, const std::string& digest) {
+void load(Binary& binary) {
     // The loader, and the debug information behind findings and gdb, need a file.
-    const fs::path file = cache_root() / "direct" / digest;
-    update_file(file, binary.bytes);
+    const fs::path file = cached_binary(binary.bytes);
     binary.recipe = builder::read_kernel_recipe(file).value_or(builder::KernelRecipe{});
     const builder::RunnableKernel found = builder::runnable_kernel(file);
     binary.sides = load_sides(found, binary.recipe.op, abi::kDirectKernelsSymbol, found.may_use_pointers);
@@ -56,10 +55,10 @@ bool is_being_debugged() {
 }
 
 /// Until a binary is loaded, a debugger moves a breakpoint in its kernels to the next line of host code.
-void load_early_for_debugger(Binary& binary, const std::string& digest) {
+void load_early_for_debugger(Binary& binary) {
     static const bool debugged = is_being_debugged();
     try {
-        if (debugged && binary.sides.vector == nullptr) load(binary, digest);
+        if (debugged && binary.sides.vector == nullptr) load(binary);
     } catch (const std::exception&) {
         // The first launch tries again, and has a caller to tell.
     }
@@ -70,7 +69,7 @@ void load_early_for_debugger(Binary& binary, const std::string& digest) {
 LoadedKernel load_direct_kernel(const std::string& digest, std::string_view identity) {
     const std::lock_guard lock(binaries().mutex);
     Binary& binary = binaries().by_digest.at(digest);
-    if (binary.sides.vector == nullptr) load(binary, digest);
+    if (binary.sides.vector == nullptr) load(binary);
     return {find_listed(binary.sides.vector, identity), find_listed(binary.sides.cube, identity), binary.sides,
             chip::find_chip(binary.chip), binary.recipe};
 }
@@ -89,5 +88,5 @@ void foothillAddKernels(const char* digest, const char* chip, const void* binary
     added.chip = chip;
     added.bytes = {static_cast<const char*>(binary), bytes};
     if (all.first_chip.empty()) all.first_chip = chip;
-    foothill::runtime::load_early_for_debugger(added, digest);
+    foothill::runtime::load_early_for_debugger(added);
 }

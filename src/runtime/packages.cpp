@@ -12,6 +12,7 @@
 #include "runtime/settings.h"
 #include "runtime/status.h"
 #include "runtime/watching.h"
+#include "support/cache.h"
 #include "support/cpp_source.h"
 #include "support/text.h"
 #include "support/toolkit.h"
@@ -32,8 +33,9 @@ LinkedPackages& linked_packages() {
 void add_linked_packages(std::vector<fs::path>& folders) {
     const std::lock_guard lock(linked_packages().mutex);
     for (const std::string_view archive : linked_packages().archives) {
-        const fs::path& folder = folders.emplace_back(cache_root() / "packages" / content_hash(archive));
-        if (!fs::exists(folder)) unpack_once(folder, builder::unpack_files(archive));
+        const std::string hash = content_hash(archive);
+        const fs::path& folder = folders.emplace_back(use_cache_entry(CacheArea::Packages, hash));
+        if (!fs::exists(folder)) cached_folder(CacheArea::Packages, hash, builder::unpack_files(archive));
     }
 }
 
@@ -153,7 +155,8 @@ Finding explain_absence(const std::string& name, const std::vector<fs::path>& ve
                         name, suggest(snake_case(name), installed), searched.empty() ? "no vendor" : searched)};
 }
 
-/// The contents of a vendor's kernels of the operator. They hold its sources, so equal ones are one package.
+/// The contents of a vendor's kernels of the operator. They hold the hashes of its sources, so equal ones are one
+/// package.
 std::set<std::string> kernel_digests(const fs::path& vendor, const Operator& op) {
     const auto folder = kernel_folder(vendor / kKernelFolder / op.chip.family->name, op.definition.name);
     std::set<std::string> digests;
@@ -241,10 +244,27 @@ std::shared_ptr<const Operator> find_operator(const std::string& name) { return 
 FileSet installed_files_of(const std::string& name, std::size_t combination) {
     const auto& [op, vendor] = find_installed(name);
     const fs::path kernels = kernel_folder(vendor / kKernelFolder / op->chip.family->name, name).value_or("");
+    const bool is_source_package =
+        std::ranges::any_of(list_folder(vendor / kImplementations),
+                            [](const fs::path& folder) { return !list_folder(folder / "dynamic").empty(); });
+    const auto place = is_source_package ? builder::SourcePlace::Package : builder::SourcePlace::DataFolder;
     FileSet files;
-    for (const fs::path& file : {vendor / kTilingLibrary, kernels / kHostSources,
-                                 kernel_file(kernels, op->definition, op->signature, combination)}) {
-        if (fs::exists(file)) files[file.lexically_relative(vendor).string()] = read_file(file);
+    const auto add = [&, &vendor = vendor](const fs::path& file, const fs::path& as) {
+        builder::SealedBinary copy = builder::copy_to_pass_on(file, place);
+        files[as.lexically_relative(vendor).string()] = std::move(copy.bytes);
+        files.merge(copy.source_files);
+    };
+    const fs::path kernel = kernel_file(kernels, op->definition, op->signature, combination);
+    const fs::path library = vendor / kTilingLibrary;
+    const fs::path host_sources = kernels / kHostSources;
+    add(kernel, kernel);
+    if (!fs::exists(host_sources) || builder::is_sealed(library)) {
+        add(library, library);
+    } else if (builder::embeds_sources(host_sources)) {
+        add(host_sources, library);
+    } else {
+        add(library, library);
+        add(host_sources, host_sources);
     }
     return files;
 }

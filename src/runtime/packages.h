@@ -9,9 +9,10 @@
 namespace foothill::runtime {
 
 // Places within a vendor's folder. Kernels lie in <family>/<operator in snake case>/ below theirs.
+constexpr std::string_view kImplementations = "op_impl/ai_core/tbe";
 constexpr std::string_view kKernelFolder = "op_impl/ai_core/tbe/kernel";
 constexpr std::string_view kTilingLibrary = "op_impl/ai_core/tbe/op_tiling/liboptiling.so";
-/// An old project links its tiling library itself, so the sources of that lie beside the kernels, in a file of this
+/// An old project links its tiling library itself, so the recipe of that lies beside the kernels, in a file of this
 /// name.
 constexpr std::string_view kHostSources = "host_sources.sealed";
 
@@ -22,7 +23,8 @@ std::vector<fs::path> vendor_folders();
 /// The operator from the first vendor that has it. It is looked for once. Throws ApiError.
 std::shared_ptr<const Operator> find_operator(const std::string& name);
 
-/// The part of its vendor's folder that an installed operator needs for one combination of types.
+/// The part of its vendor's folder that an installed operator needs for one combination of types. It has sources
+/// only if the package is a source package.
 FileSet installed_files_of(const std::string& name, std::size_t combination);
 
 /// The operator in one vendor's folder, or null. Throws OperatorError if it is not built for the chosen chip.

@@ -1,5 +1,6 @@
 #include "single_op/convert.h"
 
+#include "builder/source_store.h"
 #include "runtime/packages.h"
 #include "single_op/arguments.h"
 #include "single_op/model_file.h"
@@ -22,17 +23,21 @@ std::string usual_name(const Form& form, std::size_t number) {
 
 }  // namespace
 
-std::vector<fs::path> convert(const fs::path& description, const fs::path& folder) {
+std::vector<WrittenModel> convert(const fs::path& description, const fs::path& folder) {
     const Json document = read_json(description);
     const JsonNode root(document, description);
     FileSet models;
+    std::vector<WrittenModel> written;
     for (const JsonNode& entry : root.items()) {
         const Form form = read_form(entry);
         const std::string name = (form.name.empty() ? usual_name(form, models.size()) : form.name) + ".om";
         if (models.contains(name)) entry.refuse("an earlier entry has the same name");
         try {
             const std::size_t combination = check_form(runtime::find_operator(form.op), form);
-            models[name] = encode_model(entry.value(), runtime::installed_files_of(form.op, combination));
+            const FileSet files = runtime::installed_files_of(form.op, combination);
+            const auto is_source = [](const auto& file) { return file.first.starts_with(builder::kPackagedSources); };
+            models[name] = encode_model(entry.value(), files);
+            written.push_back({folder / name, std::ranges::any_of(files, is_source)});
         } catch (const runtime::ApiError& error) {
             if (error.reported()) throw;
             entry.refuse("{}", error.what());
@@ -41,9 +46,8 @@ std::vector<fs::path> convert(const fs::path& description, const fs::path& folde
         }
     }
     if (models.empty()) root.refuse("it lists no operator");
-    std::vector<fs::path> files;
-    for (const auto& [name, bytes] : models) write_file(files.emplace_back(folder / name), bytes);
-    return files;
+    for (const auto& [name, bytes] : models) write_file(folder / name, bytes);
+    return written;
 }
 
 }  // namespace foothill::single_op

@@ -5,8 +5,14 @@
 
 namespace foothill::single_op {
 
-/// Makes a model of each entry from the installed operators, for the chosen chip, and returns their files. If one entry
+struct WrittenModel {
+    fs::path file;
+    /// Whether it was made from a source package.
+    bool has_sources = false;
+};
+
+/// Makes a model of each entry from the installed operators, for the chosen chip. If one entry
 /// is refused, none is written.
-std::vector<fs::path> convert(const fs::path& description, const fs::path& folder);
+std::vector<WrittenModel> convert(const fs::path& description, const fs::path& folder);
 
 }  // namespace foothill::single_op

@@ -2,8 +2,8 @@
 
 #include "builder/sealed_binary.h"
 #include "runtime/packages.h"
+#include "support/cache.h"
 #include "support/text.h"
-#include "support/toolkit.h"
 
 namespace foothill::single_op {
 namespace {
@@ -61,8 +61,7 @@ Model decode_model(std::string_view bytes, const std::string& source) {
         Model model{read_form(JsonNode(entry, path)), nullptr, source};
         // Models of one operator then share a folder, and so its loaded code.
         files.erase(kEntryName);
-        const fs::path vendor = cache_root() / "models" / content_hash(builder::pack_files(files));
-        unpack_once(vendor, files);
+        const fs::path vendor = cached_folder(CacheArea::Models, files);
         model.op = runtime::operator_of_vendor(vendor, model.form.op);
         if (!model.op) refuse_model(source, fmt::format("is damaged: it has no kernel of {}", model.form.op));
         return model;

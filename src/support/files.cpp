@@ -8,8 +8,10 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <optional>
 
 #include "support/error.h"
 
@@ -40,6 +42,21 @@ int write_in_place(const fs::path& path, std::initializer_list<std::string_view>
     if (descriptor < 0) return errno;
     const int write_error = write_all(descriptor, pieces) ? 0 : errno;
     return ::close(descriptor) != 0 && write_error == 0 ? errno : write_error;
+}
+
+/// Opening such a name again would empty the file that the shell has put behind it.
+std::optional<int> descriptor_named(const fs::path& path) {
+    if (path == "/dev/stdout") return STDOUT_FILENO;
+    if (path == "/dev/stderr") return STDERR_FILENO;
+    if (path.parent_path() != "/dev/fd" && path.parent_path() != "/proc/self/fd") return std::nullopt;
+    return std::atoi(path.filename().c_str());
+}
+
+int write_to_stream(const fs::path& path, std::initializer_list<std::string_view> pieces) {
+    const std::optional<int> descriptor = descriptor_named(path);
+    if (!descriptor) return write_in_place(path, pieces, FileMode::Data);
+    std::fflush(stdout);
+    return write_all(*descriptor, pieces) ? 0 : errno;
 }
 
 int write_and_rename(const fs::path& path, std::initializer_list<std::string_view> pieces, FileMode mode) {
@@ -102,15 +119,32 @@ std::string read_line(const fs::path& path, int line) {
     return text;
 }
 
+bool is_stream(const fs::path& path) {
+    std::error_code missing;
+    return descriptor_named(path) || fs::is_other(path, missing);
+}
+
+bool is_read_only(const fs::path& path) {
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 && ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
+                                                  (::access(path.c_str(), W_OK) != 0 && errno == EACCES));
+}
+
+std::string with_home_expanded(const std::string& path) {
+    const char* home = std::getenv("HOME");
+    return home != nullptr && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+}
+
 void write_file(const fs::path& path, std::string_view contents, FileMode mode) { write_file(path, {contents}, mode); }
 
 void write_file(const fs::path& path, std::initializer_list<std::string_view> pieces, FileMode mode) {
     create_folder(path.parent_path());
     std::error_code ignored;
     // Renaming over /dev/null or a pipe would replace it, and over a link would cut it.
-    const bool special = fs::is_other(path, ignored);
+    const bool special = is_stream(path);
+    if (!special && is_read_only(path)) throw UsageError("cannot write {}: it is read-only", path.string());
     const fs::path target = !special && fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
-    const int error = special ? write_in_place(path, pieces, mode) : write_and_rename(target, pieces, mode);
+    const int error = special ? write_to_stream(path, pieces) : write_and_rename(target, pieces, mode);
     if (error != 0) throw UsageError("cannot write {}: {}", path.string(), std::strerror(error));
 }
 

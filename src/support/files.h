@@ -26,9 +26,19 @@ std::string read_part(const fs::path& path, std::uint64_t offset, std::uint64_t 
 /// One line of a file, counted from 1, or nothing if the file or the line is not there.
 std::string read_line(const fs::path& path, int line);
 
+/// A pipe, a device, or a name such as /dev/stdout.
+bool is_stream(const fs::path& path);
+
+/// Whether the file exists and is closed to this user or to everyone. The latter holds for root too.
+bool is_read_only(const fs::path& path);
+
+/// The shell leaves a tilde alone within quotes, and after "--option=".
+std::string with_home_expanded(const std::string& path);
+
 enum class FileMode { Data, Executable };
 
 /// Replaces the file in one step, creating its folder: a reader sees the old contents or the new.
+/// A read-only file is refused.
 void write_file(const fs::path& path, std::string_view contents, FileMode mode = FileMode::Data);
 void write_file(const fs::path& path, std::initializer_list<std::string_view> pieces, FileMode mode = FileMode::Data);
 

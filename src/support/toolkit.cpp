@@ -29,6 +29,13 @@ fs::path private_temporary_cache() {
     return folder;
 }
 
+/// foothill/ in one of the user's XDG folders, or nothing.
+fs::path in_users_folder(const char* variable, const char* below_home) {
+    fs::path folder = environment_variable(variable).value_or("");
+    if (const auto home = environment_variable("HOME"); folder.empty() && home) folder = fs::path(*home) / below_home;
+    return folder.is_absolute() ? folder / "foothill" : fs::path();
+}
+
 }  // namespace
 
 std::string cpu_architecture() {
@@ -56,11 +63,11 @@ const fs::path& toolkit_root() {
 
 fs::path cache_root() {
     if (const auto chosen = environment_variable("FOOTHILL_CACHE")) return fs::absolute(*chosen);
-    fs::path folder = environment_variable("XDG_CACHE_HOME").value_or("");
-    if (const auto home = environment_variable("HOME"); folder.empty() && home) folder = fs::path(*home) / ".cache";
-    if (folder.is_absolute() && can_write_in(folder / "foothill")) return folder / "foothill";
-    return private_temporary_cache();
+    const fs::path folder = in_users_folder("XDG_CACHE_HOME", ".cache");
+    return !folder.empty() && can_write_in(folder) ? folder : private_temporary_cache();
 }
+
+fs::path data_root() { return in_users_folder("XDG_DATA_HOME", ".local/share"); }
 
 std::string render_template(std::string_view name, const TemplateValues& values) {
     const std::string text = read_file(toolkit_root() / "share/foothill/templates" / name);

@@ -16,7 +16,7 @@ std::string_view header_fingerprint();
 /// The CPU as `uname -m` names it.
 std::string cpu_architecture();
 
-/// Binaries with another value here are rebuilt from their embedded sources before they are loaded.
+/// Binaries with another value here are rebuilt from their sources before they are loaded.
 std::string binary_interface();
 
 /// The variable's value, unless it is unset or empty.
@@ -27,6 +27,9 @@ const fs::path& toolkit_root();
 
 /// FOOTHILL_CACHE, else foothill/ under the user's cache folder, else a private one under the temporary folder.
 fs::path cache_root();
+
+/// foothill/ under the user's data folder, for what must outlast the cache. Empty if there is no such folder.
+fs::path data_root();
 
 using TemplateValues = std::map<std::string, std::string, std::less<>>;
 

@@ -50,8 +50,7 @@ opdef::Shape parse_dimensions(std::string_view text) {
 
 Header parse_header(std::string_view bytes) {
     if (bytes.starts_with("PK")) throw UsageError("it is a zip archive, such as .npz; save one array with numpy.save");
-    if (!bytes.starts_with(kMagic) || bytes.size() < 12)
-        throw UsageError("it is no .npy file; save it with numpy.save");
+    if (!is_npy(bytes) || bytes.size() < 12) throw UsageError("it is no .npy file; save it with numpy.save");
     const auto byte = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(bytes[at])}; };
     if (byte(6) < 1 || byte(6) > 3) throw UsageError("its format version, {}, is unknown", byte(6));
     const std::size_t start = byte(6) == 1 ? 10 : 12;
@@ -84,8 +83,9 @@ void to_row_major(Array& array) {
 
 }  // namespace
 
-Array read_npy(const fs::path& file) {
-    std::string bytes = read_file(file);
+bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
+Array parse_npy(std::string bytes, const fs::path& file) {
     try {
         const Header header = parse_header(bytes);
         const std::uint64_t needed = checked_bytes(header.type, header.shape, "its array");
@@ -103,10 +103,11 @@ Array read_npy(const fs::path& file) {
     }
 }
 
-void write_npy(const fs::path& file, const Array& array) {
+std::string npy_header(const Array& array, const fs::path& file) {
     const std::string_view code = chip::names_of(array.type).numpy;
     if (code.empty())
-        throw UsageError("cannot write {}: .npy has no type for {}", file.string(), chip::name_of(array.type));
+        throw UsageError("cannot write {}: .npy has no type for {}; a .bin file takes its raw bytes", file.string(),
+                         chip::name_of(array.type));
     const std::string dims = join_each(array.shape, [](std::int64_t dim) { return std::to_string(dim); });
     std::string dictionary =
         fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
@@ -116,7 +117,7 @@ void write_npy(const fs::path& file, const Array& array) {
     dictionary.append(kAlignment - 1 - (kPreamble + dictionary.size()) % kAlignment, ' ').push_back('\n');
     const std::string version_and_length{1, 0, static_cast<char>(dictionary.size()),
                                          static_cast<char>(dictionary.size() >> 8)};
-    write_file(file, {kMagic, version_and_length, dictionary, array.bytes});
+    return std::string(kMagic) + version_and_length + dictionary;
 }
 
 }  // namespace foothill::testing

@@ -80,7 +80,7 @@ TEST_F(Scaffold, AppendingAddsChipsAndNeverOverwritesWork) {
     request.append = true;
     request.compute_units = "ai_core-Ascend310B4";
     EXPECT_THAT(refusal(), HasSubstr("may hold your work"));
-    EXPECT_EQ(preset_variables(request.folder).at("ASCEND_COMPUTE_UNIT"), "ascend910b");
+    EXPECT_EQ(read_preset(request.folder).variables.at("ASCEND_COMPUTE_UNIT"), "ascend910b");
 
     write_file(request.prototype,
                "[" + with_output(kOutput) + R"(, {"op": "SecondOp", "output_desc": )" + kOutput + "}]");
@@ -88,7 +88,7 @@ TEST_F(Scaffold, AppendingAddsChipsAndNeverOverwritesWork) {
     EXPECT_THAT(scaffold(request), ElementsAre("SecondOp"));
     EXPECT_TRUE(fs::exists(request.folder / "op_host/second_op.cpp"));
     EXPECT_EQ(read_file(request.folder / "op_kernel/op.cpp"), "my work");
-    EXPECT_EQ(preset_variables(request.folder).at("ASCEND_COMPUTE_UNIT"), "ascend910b;ascend310b");
+    EXPECT_EQ(read_preset(request.folder).variables.at("ASCEND_COMPUTE_UNIT"), "ascend910b;ascend310b");
 }
 
 TEST_F(Scaffold, TheBuildFilesOfAnotherProjectAreLeftAlone) {
@@ -111,7 +111,7 @@ TEST_F(Scaffold, APresetMayNameTheProjectsFolderAnywhere) {
     write_file(request.folder / "CMakePresets.json",
                R"({"configurePresets": [{"cacheVariables": {"FLAGS": "-I${sourceDir}/a;-I${sourceDir}/b"}}]})");
     const std::string option = "-I" + request.folder.string();
-    EXPECT_EQ(preset_variables(request.folder).at("FLAGS"), option + "/a;" + option + "/b");
+    EXPECT_EQ(read_preset(request.folder).variables.at("FLAGS"), option + "/a;" + option + "/b");
 }
 
 }  // namespace

@@ -40,6 +40,15 @@ TEST_F(FirstFormat, APackageRuns) {
     EXPECT_EQ(succeeds("./caller"), "3 6 9 12 15 18 21 24 ");
 }
 
+TEST_F(FirstFormat, AModelThatIsMadeOfAPackageHidesNoSources) {
+    for (const auto& [path, bytes] : sealed_binaries()) write_file(home / "opp/vendors/first" / path, bytes);
+    write_file(home / "opp/vendors/config.ini", "load_priority=first\n");
+    succeeds(
+        R"(atc --singleop="$SOURCE/tests/fixtures/format1/operator.json" --output=models --soc_version=Ascend910B1)");
+    EXPECT_THAT(read_file(list_folder(home / "models").at(0)), Not(HasSubstr("in.SetGlobalBuffer(")));
+    EXPECT_EQ(succeeds("rm -r opp .cache .local; ./caller models"), "3 6 9 12 15 18 21 24 ");
+}
+
 TEST_F(FirstFormat, ASingleOpModelRuns) {
     Json files{{"operator.json", as_bytes(read_file(FOOTHILL_SOURCE "/tests/fixtures/format1/operator.json"))}};
     for (const auto& [path, bytes] : sealed_binaries()) files[path] = as_bytes(bytes);

@@ -69,6 +69,77 @@ TEST_F(Layouts, LooseCMakeFilesStillGiveTheirOptions) {
                 AllOf(HasSubstr("CMakeLists.txt:1: warning"), HasSubstr("'FINISH' was not declared")));
 }
 
+TEST_F(Layouts, OptionsOfLooseFilesApplyOrAreReported) {
+    copy_example();
+    const auto with_lists = [&](int status, const std::string& text) {
+        write_file(home / "op/op_host/CMakeLists.txt", text);
+        return exits(status, kRunExample);
+    };
+    const auto finds_the_race = HasSubstr("as --cce-auto-sync is off");
+    const std::string option = "add_ops_compile_options(OP_NAME SquareDiff OPTIONS --cce-auto-sync=off)\n";
+    EXPECT_THAT(with_lists(1, option + "target_sources(op_host_aclnn PRIVATE square_diff.cpp)"), finds_the_race);
+    EXPECT_THAT(with_lists(1, "if(BUILD_OPEN_PROJECT)\nadd_module()\n" + option + "endif()"),
+                AllOf(finds_the_race, HasSubstr("CMakeLists.txt:2: warning: add_module is a command")));
+    EXPECT_THAT(with_lists(1, R"(npu_op_kernel_options(kernels ALL OPTIONS "-DUNUSED --cce-auto-sync=off"))"),
+                finds_the_race);
+
+    const auto refuses = HasSubstr("so compile options would be lost");
+    EXPECT_THAT(with_lists(1, option + "include(../../missing.cmake)"), refuses);
+    EXPECT_THAT(with_lists(1, "if(OF_THE_MISSING_PROJECT)\n" + option + "endif()"), refuses);
+    EXPECT_THAT(with_lists(1, "add_kernel_sources(AUTO_SYNC false)"), refuses);
+    EXPECT_THAT(with_lists(1, "add_ops_compile_options(ALL OPTIONS --cce-auto-sync=false)"),
+                HasSubstr("is neither --cce-auto-sync=on nor"));
+    EXPECT_THAT(with_lists(0, "# " + option + "add_ops_compile_options(ALL OPTIONS ${COMMON})"),
+                HasSubstr("CMakeLists.txt:2: warning: COMMON is a variable"));
+    EXPECT_THAT(with_lists(0, "add_ops_compile_options(SquareDif OPTIONS -O2)"),
+                HasSubstr("did you mean 'SquareDiff'"));
+}
+
+TEST_F(Layouts, HostOptionsComeFromEveryPlaceThatCMakeHas) {
+    fs::remove_all(home / "op");
+    generate_example();
+    write_file(home / "op/CMakePresets.json", R"({"version": 3, "configurePresets": [
+        {"name": "base", "hidden": true, "environment": {"ONE": "-DFROM_PRESET"},
+         "cacheVariables": {"CMAKE_CXX_FLAGS": "$env{ONE}", "CMAKE_CXX_STANDARD": "20"}},
+        {"name": "mine", "inherits": "base"}]})");
+    replace("op/op_host/CMakeLists.txt", "npu_op_package_add", R"(
+        target_compile_options(cust_optiling PRIVATE "SHELL:-D FROM_TARGET")
+        set_source_files_properties(square_diff.cpp PROPERTIES COMPILE_DEFINITIONS FROM_SOURCE)
+        npu_op_package_add)");
+    replace(kHost, "namespace optiling {",
+            "static_assert(FROM_PRESET && FROM_TARGET && FROM_SOURCE && __cplusplus == 202002); namespace optiling {");
+    succeeds(kRunExample);
+    replace("op/op_kernel/CMakeLists.txt", "npu_op_kernel_library",
+            "npu_op_kernel_options(ascendc_kernel ALL OPTIONS -DUNUSED)\nnpu_op_kernel_library");
+    EXPECT_THAT(exits(1, kRunExample), HasSubstr("'ascendc_kernel' is no npu_op_kernel_library"));
+}
+
+TEST_F(Layouts, NoSourceOfTheOperatorIsSkipped) {
+    for (const std::string part : {"op_host/op_api", "op_api", "op_kernel_aicpu"}) {
+        write_file(home / "op" / part / "aclnn_square_diff.cpp", "");
+        EXPECT_THAT(exits(1, "foothill build op"), AllOf(HasSubstr("does not build"), HasSubstr("move " + part + "/")));
+        fs::remove_all(home / "op" / part);
+    }
+    write_file(home / "op/op_host/.ipynb_checkpoints/copy.cpp", "#error a copy");
+    write_file(home / "op/op_host/tiling/more.cpp", "#error it is compiled");
+    EXPECT_THAT(exits(1, kRunExample), AllOf(HasSubstr("it is compiled"), Not(HasSubstr("a copy"))));
+
+    fs::remove_all(home / "op");
+    generate_example();
+    write_file(home / "op/op_host/wrapper/aclnn_mine.cpp", "#error the wrapper is compiled");
+    replace("op/op_host/CMakeLists.txt", "ACLNN ${aclnn_sources}", "ACLNN ${aclnn_sources} wrapper/aclnn_mine.cpp");
+    EXPECT_THAT(exits(1, "foothill build op"), HasSubstr("the wrapper is compiled"));
+}
+
+TEST_F(Layouts, APathIsNeverReadAsAPattern) {
+    fs::remove_all(home / "op");
+    generate_example();
+    const std::string folder = R"('a[1];b "$#*')";
+    succeeds("mkdir " + folder + "; mv op " + folder + "; cd " + folder + "; " + kRunExample);
+    EXPECT_THAT(exits(2, "bash " + folder + "/op/build.sh"), HasSubstr("because of the '['"));
+    EXPECT_THAT(exits(2, "mv " + folder + R"( $'a\nb'; foothill build a*b/op)"), HasSubstr("line break"));
+}
+
 TEST_F(Layouts, AnEditOutsideTheProjectIsSeen) {
     write_file(home / "op/op_kernel/CMakeLists.txt", R"(include("${CMAKE_CURRENT_SOURCE_DIR}/../../common.cmake"))");
     write_file(home / "common.cmake",
@@ -204,8 +275,9 @@ TEST_F(Overlay, ThreeFilesWithTheOldMacrosBuildAndInstallUnderTheHarnesssName) {
             GET_TILING_DATA(data, tiling);
             AscendC::printf("rank %u\n", data.rank);
         })");
-    EXPECT_THAT(succeeds("cd op; ./build.sh; cd build_out; ./custom_opp_ubuntu_aarch64.run; ./custom_opp_*.run"),
-                HasSubstr("SUCCESS"));
+    EXPECT_THAT(
+        succeeds("cd op; FOOTHILL_PLATFORM_TAG=ubuntu_aarch64 ./build.sh; build_out/custom_opp_ubuntu_aarch64.run"),
+        HasSubstr("SUCCESS"));
     EXPECT_TRUE(fs::exists(home / "opp/vendors/customize/op_api/include/aclnn_tell.h"));
     EXPECT_THAT(succeeds("foothill run op --in x=fp32:2x3x4"), HasSubstr("rank 3"));
 }

@@ -1,5 +1,4 @@
 // From a prototype to an installed package that a program calls.
-#include "project/run_file.h"
 #include "tests/workflow/sandbox.h"
 
 namespace {
@@ -14,13 +13,6 @@ protected:
     void install_example() const {
         copy_example();
         succeeds("foothill build op; " + kInstall + compile_caller("op/caller.cpp", "vendors/customize/op_api"));
-    }
-
-    /// Overwrites bytes of every installed binary's record.
-    void patch_binaries(const std::string& from, const std::string& to) const {
-        for (const fs::path& file : list_tree(home / "vendors")) {
-            if (file.extension() == ".o" || file.filename() == "liboptiling.so") replace("vendors" / file, from, to);
-        }
     }
 };
 
@@ -130,54 +122,6 @@ TEST_F(Packages, AnInterruptedInstallLeavesTheOldPackageWhole) {
     succeeds(kInstall + kCall);
     EXPECT_THAT(list_folder(home / "vendors"), SizeIs(2));
     EXPECT_THAT(exits(2, "op/build_out/*.run --install-path=relative"), HasSubstr("absolute"));
-}
-
-TEST_F(Packages, EmptyEntriesOfTheCustomPathArePassedOver) {
-    const fs::path installer = project::write_run_file({.files = {{"version.info", ""}}}, "empty", home);
-    succeeds(R"(ASCEND_CUSTOM_OPP_PATH="::$HOME/first:$HOME/second" ./)" + installer.filename().string());
-    EXPECT_TRUE(fs::exists(home / "first/vendors/empty/version.info"));
-}
-
-TEST_F(Packages, BinariesOfAnotherReleaseAreRebuiltFromTheirSources) {
-    install_example();
-    patch_binaries(std::string(header_fingerprint()), std::string(header_fingerprint().size(), 'x'));
-    patch_binaries("\177ELF", "gone");
-    succeeds("rm -r op .cache; " + kCall);
-    patch_binaries("fformat\x01", "fformat\x02");
-    EXPECT_THAT(exits(1, kCall), HasSubstr("newer than this release"));
-}
-
-TEST_F(Packages, HeadersBehindEveryIncludeOptionAreWatchedAndCarried) {
-    generate_example();
-    for (const std::string name : {"system", "after", "quoted", "plain", "forced"})
-        write_file(home / "headers" / name / (name + ".h"), "#define FROM_" + name + " 1\n");
-    const std::string options = R"(-isystem "$ENV{HOME}/headers/system" "-idirafter$ENV{HOME}/headers/after"
-        -iquote "$ENV{HOME}/headers/quoted" -I "$ENV{HOME}/headers/plain"
-        -include "$ENV{HOME}/headers/forced/forced.h")";
-    replace("op/op_kernel/CMakeLists.txt", "npu_op_kernel_library",
-            "add_ops_compile_options(ALL OPTIONS " + options + ")\nnpu_op_kernel_library");
-    replace("op/op_host/CMakeLists.txt", "npu_op_code_gen(",
-            "set(options " + options + ")\nadd_compile_options(${options})\n" +
-                "npu_op_code_gen(COMPILE_OPTIONS ${options} ");
-    for (const std::string& source : {kKernel, kHost}) {
-        replace(source, "#include", R"(#include <system.h>
-            #include <after.h>
-            #include "quoted.h"
-            #include <plain.h>
-            static_assert(FROM_system && FROM_after && FROM_quoted && FROM_plain && FROM_forced, "an edit was seen");
-            #include)");
-    }
-    succeeds("foothill build op; " + kInstall + compile_caller("op/caller.cpp", "vendors/customize/op_api"));
-    for (const char* header : {"headers/system/system.h", "headers/after/after.h"}) {
-        replace(header, "1", "0");
-        EXPECT_THAT(exits(1, "foothill build op"), ContainsRegex("op_host/square_diff.cpp.*an edit was seen"));
-        replace(header, "0", "1");
-    }
-    patch_binaries(std::string(header_fingerprint()), std::string(header_fingerprint().size(), 'x'));
-    EXPECT_THAT(succeeds("rm -r op headers .cache; " + kCall), HasSubstr("test pass"));
-    // The machine's own headers, which take megabytes, stay out.
-    EXPECT_THAT(succeeds("find .cache/foothill/sources -type f"),
-                AllOf(HasSubstr("after.h"), Not(HasSubstr("/usr/include")), Not(HasSubstr("kernel_operator.h"))));
 }
 
 TEST_F(Packages, AVendorNameIsNeverAPath) {

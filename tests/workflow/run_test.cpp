@@ -61,6 +61,25 @@ TEST_F(RunCommand, ComputesFromFilesAndSeesEveryEdit) {
     EXPECT_THAT(load("z.npy"), ElementsAre(2, 12, -0.5));
 }
 
+TEST_F(RunCommand, TakesAndWritesRawFiles) {
+    const auto raw = [](const std::vector<float>& values) {
+        return std::string(reinterpret_cast<const char*>(values.data()), 4 * values.size());
+    };
+    write_file(home / "x.bin", raw({3, 5}));
+    write_file(home / "y:1", raw({1, 6}));
+    succeeds(
+        "mkdir elsewhere; cd elsewhere; foothill run ../op --in=x=~/x.bin:fp32:2 --in y=../y:1:float32 --out "
+        "'z=~/z.bin' --report=~/r.json");
+    EXPECT_EQ(read_file(home / "z.bin"), raw({8, -11}));
+    EXPECT_TRUE(fs::exists(home / "r.json"));
+    EXPECT_THAT(list_folder(home / "elsewhere"), IsEmpty());
+
+    EXPECT_THAT(exits(2, "foothill run op --in x=x.bin"), HasSubstr("as in x.bin:fp16:8x2048"));
+    EXPECT_THAT(exits(2, "foothill run op --in x=x.bin:fp16:2"), HasSubstr("has 8 bytes, but float16:2 takes 4"));
+    save("x.npy", {3, 5});
+    EXPECT_THAT(exits(2, "foothill run op --in x=x.npy:fp16:4"), HasSubstr("holds float32:2"));
+}
+
 TEST_F(RunCommand, TilingReadsDeviceMemoryOnlyWhereTheHostSharesIt) {
     replace(kHost, "tiling->tileLength = tileLength;",
             "tiling->tileLength = tileLength;\n"

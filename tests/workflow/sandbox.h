@@ -16,12 +16,13 @@ protected:
 
     /// Stops at the first command that fails. $SOURCE is the repository.
     foothill::CommandResult shell(const std::string& script) const {
-        return foothill::run({{"bash", "-eo", "pipefail", "-c",
-                               R"(source "$TOOLKIT/set_env.sh"; export ASCEND_OPP_PATH="$HOME/opp"; )" + script},
-                              home,
-                              {"HOME=" + home.string(), "TOOLKIT=" + foothill::toolkit_root().string(),
-                               std::string("SOURCE=") + FOOTHILL_SOURCE, "XDG_CACHE_HOME=", "FOOTHILL_CACHE=",
-                               "FOOTHILL_SOC=", "FOOTHILL_CHECK=", "ASCEND_CUSTOM_OPP_PATH=", "MAKEFLAGS="}});
+        return foothill::run(
+            {{"bash", "-eo", "pipefail", "-c",
+              R"(source "$TOOLKIT/set_env.sh"; export ASCEND_OPP_PATH="$HOME/opp"; )" + script},
+             home,
+             {"HOME=" + home.string(), "TOOLKIT=" + foothill::toolkit_root().string(),
+              std::string("SOURCE=") + FOOTHILL_SOURCE, "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "FOOTHILL_CACHE=",
+              "FOOTHILL_SOC=", "FOOTHILL_CHECK=", "ASCEND_CUSTOM_OPP_PATH=", "MAKEFLAGS="}});
     }
 
     /// What a script that must end with this status printed.

@@ -1,0 +1,34 @@
+// The files that options name for a command's results. None may replace a file that the command reads, a source, a
+// program or a read-only file. All of these throw UsageError for one that would.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace foothill {
+
+enum class OutputKind {
+    /// Findings, results or a drawing.
+    Report,
+    Tensor,
+    /// What a compiler makes, which may replace an earlier program.
+    Binary,
+};
+
+/// Says that the command reads this file, before or after the outputs are reserved.
+void declare_input(const fs::path& file);
+
+/// Called before the work starts, so that a refusal costs nothing. `option` names the file in messages.
+/// An existing file is then watched, as a compiler or a user's program may read files that nobody has declared.
+void reserve_output(const fs::path& file, std::string_view option, OutputKind kind);
+
+/// As write_file, for a reserved file.
+void write_output(const fs::path& file, std::initializer_list<std::string_view> pieces);
+inline void write_output(const fs::path& file, std::string_view contents) { write_output(file, {contents}); }
+
+/// The reserved files that held something before and have not been written.
+std::vector<fs::path> outputs_left_unchanged();
+
+}  // namespace foothill
