@@ -147,7 +147,9 @@ DescriptionLines configure(const fs::path& folder, const fs::path& stand_in,
                               "-DCMAKE_CXX_COMPILER_FORCED=ON", "-DENABLE_CROSS_COMPILE=OFF", "-DENABLE_TEST=OFF"});
     builder::append(command, definitions);
     builder::append(command, compilers.copy_into(build));
-    const CommandResult result = run({command, {}, preset.environment});
+    std::vector<std::string> environment = preset.environment;
+    environment.push_back(fmt::format("{}=1", kDescribingVariable));
+    const CommandResult result = run({command, {}, environment});
     if (result.status != 0) throw explain_cmake_failure(folder, project.with_real_paths(result.output));
     compilers.keep_from(build);
 

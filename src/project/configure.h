@@ -14,6 +14,9 @@ using DescriptionLines = std::vector<std::vector<std::string>>;
 
 DescriptionLines read_description_lines(const fs::path& file);
 
+/// It is set for the programs that a project runs while it is only being described.
+constexpr const char* kDescribingVariable = "FOOTHILL_DESCRIBING";
+
 /// The CMake files that stand in for an old project's functions, or for a missing project.
 fs::path describing_modules();
 

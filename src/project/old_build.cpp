@@ -5,6 +5,7 @@
 #include "builder/builder.h"
 #include "builder/sealed_binary.h"
 #include "project/api_sources.h"
+#include "project/configure.h"
 #include "project/ops_info.h"
 #include "project/presets.h"
 #include "project/project.h"
@@ -22,19 +23,18 @@ namespace {
 /// What op_build leaves for opc: the path of the library that it was given.
 constexpr std::string_view kLibraryNote = "foothill_host_library";
 
-/// op_build is given no sources, but each operator says where it was registered.
+/// op_build is given no sources, but each operator says where it was registered, and so where the project is.
 std::string seal_host_sources(const std::vector<opdef::Definition>& definitions) {
-    const fs::path host_folder = fs::absolute(definitions.front().registered_at.file).parent_path();
-    builder::HostRecipe recipe{.options = default_host_options(host_folder.parent_path())};
-    for (const fs::path& file : list_folder(host_folder)) {
-        if (is_source(file)) recipe.sources.push_back(file.string());
-    }
-    recipe.options.emplace_back("-std=c++11");
+    const fs::path project = fs::absolute(definitions.front().registered_at.file).parent_path().parent_path();
+    builder::HostRecipe recipe = host_recipe_of(project);
     builder::Artifact no_binary{"/dev/null", recipe.sources};
     try {
+        // A project that calls op_build by itself would otherwise be described without end.
+        if (!environment_variable(kDescribingVariable)) recipe = describe_project(project).definitions;
         no_binary.sources = builder::host_sources(recipe);
-    } catch (const OperatorError&) {
-        // The project has include folders of its own. Its package works, but a later release cannot rebuild it.
+    } catch (const std::runtime_error& error) {
+        fmt::print(stderr, "op_build: warning: a later release may be unable to rebuild the host code: {}\n",
+                   error.what());
     }
     // Whether the package is a source package is known only to opc, which finds the sources by their hashes.
     return builder::seal(no_binary, recipe, builder::SourcePlace::DataFolder).bytes;

@@ -14,7 +14,8 @@ namespace {
 
 bool can_write_in(const fs::path& folder) {
     std::error_code error;
-    fs::create_directories(folder, error);
+    // The cache has copies of sources that others may not be allowed to read.
+    if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
     return !error && ::access(folder.c_str(), W_OK) == 0;
 }
 

@@ -164,6 +164,11 @@ TEST_F(Layouts, WithoutAPresetOnlyTheDefaultChipIsBuilt) {
 class OldBuild : public Layouts {
 protected:
     OldBuild() {
+        write_file(home / "op/op_host/CMakeLists.txt",
+                   "add_library(cust_optiling SHARED square_diff.cpp)\n"
+                   "target_link_libraries(cust_optiling intf_pub)\ntarget_compile_definitions(cust_optiling PRIVATE "
+                   "OWN_OPTION)");
+        replace(kHost, "namespace optiling {", "static_assert(OWN_OPTION, \"\"); namespace optiling {");
         write_file(home / "op/build_out/CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=" + (home / "op").string());
         write_file(
             home / "op/build_out/src/SquareDiff.py",
@@ -195,7 +200,7 @@ protected:
         "opp/vendors/customize/op_impl/ai_core/tbe/kernel/ascend910b/square_diff";
     static inline const std::string kTiling = "opp/vendors/customize/op_impl/ai_core/tbe/op_tiling";
     static inline const std::string kCompile =
-        R"(g++ -shared -fPIC -std=c++11 -D_GLIBCXX_USE_CXX11_ABI=0 -I"$TOOLKIT/include" -L"$TOOLKIT/lib64" )";
+        R"(g++ -shared -fPIC -std=c++11 -DOWN_OPTION -D_GLIBCXX_USE_CXX11_ABI=0 -I"$TOOLKIT/include" -L"$TOOLKIT/lib64" )";
 };
 
 TEST_F(OldBuild, ItsPackageRunsAndOutlivesTheRelease) {
@@ -211,6 +216,10 @@ TEST_F(OldBuild, ItsPackageRunsAndOutlivesTheRelease) {
              "echo load_priority=customize >opp/vendors/config.ini; " + compile_caller("op/caller.cpp", api));
     EXPECT_EQ(read_json(home / kKernels / "SquareDiff_float16.json").at("binFileName"), "SquareDiff_float16");
     EXPECT_THAT(succeeds(call), HasSubstr("test pass"));
+
+    EXPECT_FALSE(fs::exists(home / kKernels / "sources"));
+    succeeds("printf '\\nENABLE_SOURCE_PACKAGE:BOOL=True' >>op/build_out/CMakeCache.txt; " + opc("float16") +
+             opc("float32") + "rm -r .local");
 
     replace(kKernels + "/host_sources.sealed", std::string(header_fingerprint()),
             std::string(header_fingerprint().size(), 'x'));
