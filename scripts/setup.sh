@@ -11,8 +11,10 @@ Boost.Context, nlohmann/json, CLI11, {fmt}, libdw (elfutils), xxHash, ONNX and p
 the device compiler refuses, libclang 13 or later"
     ;;
 test)
-    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy python3-venv python3-dev chromium)
-    needs="gdb, Chromium, Python 3.9 with NumPy 1.22, and the development files of GoogleTest, GoogleMock and RapidCheck"
+    packages=(libgtest-dev libgmock-dev librapidcheck-dev gdb python3-numpy python3-venv python3-dev chromium
+        binutils-aarch64-linux-gnu qemu-user)
+    needs="gdb, Chromium, Python 3.9 with NumPy 1.22, the development files of GoogleTest, GoogleMock and RapidCheck, and
+aarch64-linux-gnu-as, aarch64-linux-gnu-ld and qemu-aarch64"
     ;;
 bench)
     packages=(libopenblas0-pthread)

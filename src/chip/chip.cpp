@@ -15,17 +15,17 @@ constexpr std::uint64_t GiB = 1024 * MiB;
 
 // Figures are those of the vendor's published platform descriptions; docs/fidelity.md lists the ones assumed.
 // clang-format off
-constexpr Family k910{"ascend910", Architecture::Dav1001, 1001, 100, "__DAV_C100__", "", false, true, 4,
+constexpr Family k910{"ascend910", Architecture::Dav1001, 1001, 100, "__DAV_C100__", "", false, true, false, 4,
                       256 * KiB, 1 * MiB, 64 * KiB, 64 * KiB, 256 * KiB, 0, 0, 16 * MiB, "Ascend910A"};
-constexpr Family k310P{"ascend310p", Architecture::Dav2002, 2002, 200, "__DAV_M200__", "", false, true, 8,
+constexpr Family k310P{"ascend310p", Architecture::Dav2002, 2002, 200, "__DAV_M200__", "", false, true, false, 8,
                        256 * KiB, 1 * MiB, 64 * KiB, 64 * KiB, 256 * KiB, 0, 0, 16 * MiB, "Ascend310P3"};
 constexpr Family k910B{"ascend910b", Architecture::Dav2201, 2201, 220, "__DAV_C220_VEC__ __DAV_VEC__",
-                       "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, 8,
+                       "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, true, 8,
                        192 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend910B1"};
 constexpr Family k910_93{"ascend910_93", Architecture::Dav2201, 2201, 220, "__DAV_C220_VEC__ __DAV_VEC__",
-                         "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, 8,
+                         "__DAV_C220_CUBE__ __DAV_CUBE__", true, true, true, 8,
                          192 * KiB, 512 * KiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend910_9391"};
-constexpr Family k310B{"ascend310b", Architecture::Dav3002, 3002, 300, "__DAV_M300__", "", false, false, 8,
+constexpr Family k310B{"ascend310b", Architecture::Dav3002, 3002, 300, "__DAV_M300__", "", false, false, false, 8,
                        248 * KiB, 1 * MiB, 64 * KiB, 64 * KiB, 128 * KiB, 1 * KiB, 4 * KiB, 16 * MiB, "Ascend310B1"};
 
 constexpr std::array kChips{

@@ -25,6 +25,8 @@ struct Family {
     bool split_cores;
     /// Whether Cast from int32 to half multiplies by the scale that SetDeqScale set.
     bool scales_int32_to_half;
+    /// Whether Compare in mode NE gives 0 if an operand is NaN, where IEEE 754 gives 1.
+    bool not_equal_misses_nan;
     /// Event ids for each ordered pair of pipes.
     unsigned event_ids;
     std::uint32_t ub_bytes;

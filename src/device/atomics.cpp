@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "chip/type_names.h"
+#include "device/saturation.h"
 #include "simd/convert.h"
 
 namespace foothill::device {
@@ -53,8 +54,10 @@ void copy_atomically(Core& core, Instruction instruction) {
     core.loops.finish_streaming();
     const std::lock_guard lock(core.signals().atomics_mutex());
     for (std::uint32_t burst = 0; burst < dst.rows; ++burst) {
-        combine(core.loops, mode, dst.base + burst * dst.row_stride, written_row(instruction, burst),
-                dst.row_bytes / bytes_of(mode.type));
+        std::uint8_t* const row = dst.base + burst * dst.row_stride;
+        const std::size_t count = dst.row_bytes / bytes_of(mode.type);
+        combine(core.loops, mode, row, written_row(instruction, burst), count);
+        apply_saturation(core, mode.type, row, count);
     }
 }
 

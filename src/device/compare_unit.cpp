@@ -44,7 +44,18 @@ unsigned orders_of(Core& core, const VectorCall& call, Relation relation) {
         core.chip().family->architecture == Architecture::Dav2201) {
         refuse_on_chip(core, call.opcode, "of int32 in any mode but EQ");
     }
-    return kOrders.at(static_cast<std::size_t>(relation));
+    const unsigned orders = kOrders.at(static_cast<std::size_t>(relation));
+    return core.chip().family->not_equal_misses_nan ? orders & ~kUnordered : orders;
+}
+
+/// Only a note, as the lane may be padding, or 0 may be the bit that the kernel wants.
+void note_missed_nan(Core& core, Opcode opcode) {
+    core.block.report(FindingKind::PrecisionLoss, Severity::Note, core.site(), [&] {
+        return fmt::format(
+            "{} in mode NE meets a NaN and gives 0, as {} does per the documentation; to count NaN as "
+            "unequal, compare in mode EQ and swap the choices",
+            device::name_of(opcode), core.chip().family->name);
+    });
 }
 
 /// Into a tensor, only the 310B heeds a mask or compares a part of a repeat.
@@ -104,12 +115,19 @@ void compare(const VectorCall& call, Relation relation) {
     Rows first(sources[0], type, 0);
     Rows second(sources[1], type, call.scalar);
     const simd::CompareWord compare_word = core.loops.compare.at(static_cast<std::size_t>(type));
+    const bool looks_for_nan =
+        core.observed() && relation == Relation::NotEqual && core.chip().family->not_equal_misses_nan;
     for (std::uint32_t row = 0; row < iteration.repeats; ++row) {
         const LaneMask used = iteration.sparse ? iteration.mask : first_lanes(iteration.lanes_in(row));
         const std::uint8_t* a = first[row];
         const std::uint8_t* b = second[row];
-        RowBits bits{compare_word(a, b, orders) & used.low};
-        if (used.high != 0) bits[1] = compare_word(a + kRepeatBytes / 2, b + kRepeatBytes / 2, orders) & used.high;
+        const auto lanes_in = [&](unsigned wanted) {
+            RowBits lanes{compare_word(a, b, wanted) & used.low};
+            if (used.high != 0) lanes[1] = compare_word(a + kRepeatBytes / 2, b + kRepeatBytes / 2, wanted) & used.high;
+            return lanes;
+        };
+        if (looks_for_nan && lanes_in(simd::kUnordered) != RowBits{}) note_missed_nan(core, call.opcode);
+        const RowBits bits = lanes_in(orders);
         if (dst.space == Space::None) {
             std::memcpy(core.registers.compare_bits.data(), bits.data(), sizeof bits);
         } else {

@@ -1,7 +1,9 @@
 #include "device/compound.h"
 
+#include <cmath>
 #include <cstring>
 
+#include "device/saturation.h"
 #include "foothill/float16.h"
 #include "simd/convert.h"
 
@@ -13,19 +15,16 @@ using simd::Function;
 constexpr std::size_t kStrip = 512;
 using Strip = std::array<float, kStrip>;
 
-const void* as_floats(const simd::Loops& loops, DType type, const void* data, std::size_t count, Strip& strip) {
-    if (type == DType::Float) return data;
-    loops.find_conversion(type, DType::Float, Rounding::None)(strip.data(), data, nullptr, count, nullptr);
+const void* widened(const simd::Loops& loops, const void* halves, std::size_t count, Strip& strip) {
+    loops.find_conversion(DType::Half, DType::Float, Rounding::None)(strip.data(), halves, nullptr, count, nullptr);
     return strip.data();
 }
 
-void store_floats(const simd::Loops& loops, DType type, void* data, const Strip& strip, std::size_t count) {
-    if (type == DType::Float) {
-        std::memcpy(data, strip.data(), count * sizeof(float));
-    } else if (const simd::Loop loop = loops.find_conversion(DType::Float, type, Rounding::NearestEven)) {
-        loop(data, strip.data(), nullptr, count, nullptr);
-    } else {
-        simd::convert(data, type, strip.data(), DType::Float, Rounding::NearestEven, count);
+/// Unlike Cast, these calls turn NaN into 0 and a finite number into a finite one, per the documentation.
+void limit_to_half(std::span<float> values) {
+    constexpr float kLargestHalf = 65504;
+    for (float& value : values) {
+        if (!std::isinf(value)) value = std::isnan(value) ? 0 : std::min(value, kLargestHalf);
     }
 }
 
@@ -46,13 +45,17 @@ void Compound::operator()(void* dst, const void* first, const void* second, std:
 void Compound::run_strip(std::uint8_t* dst, const std::uint8_t* first, const std::uint8_t* second,
                          std::size_t count) const {
     const simd::Loops& loops = core_.loops;
-    std::array<Strip, 4> strips;
-    const void* a = as_floats(loops, call_.src0.type, first, count, strips[0]);
-    const void* b = as_floats(loops, call_.src0.type, second, call_.src1.tensor != nullptr ? count : 1, strips[1]);
-    const auto before = [&] { return as_floats(loops, call_.dst.type, dst, count, strips[2]); };
+    const DType to = call_.dst.type;
+    const DType type = to == DType::Float ? to : call_.src0.type;
+    std::array<Strip, 3> strips;
+    const bool widens = type != call_.src0.type;
+    const void* a = widens ? widened(loops, first, count, strips[0]) : first;
+    const void* b = widens ? widened(loops, second, call_.src1.tensor != nullptr ? count : 1, strips[1]) : second;
+    float* const result = strips[2].data();
     const auto step = [&](Function function, const void* left, const void* right = nullptr) {
-        loops.find(function, DType::Float)(strips[3].data(), left, right, count, nullptr);
-        return strips[3].data();
+        loops.find(function, type)(result, left, right, count, nullptr);
+        apply_saturation(core_, type, result, count);
+        return result;
     };
     switch (call_.opcode) {
         case Opcode::AddRelu:
@@ -60,14 +63,19 @@ void Compound::run_strip(std::uint8_t* dst, const std::uint8_t* first, const std
         case Opcode::SubRelu:
         case Opcode::SubReluCast: step(Function::Relu, step(Function::Sub, a, b)); break;
         case Opcode::Axpy:
-        case Opcode::Axpy_ToFloat: step(Function::Add, step(Function::MulScalar, a, b), before()); break;
+        case Opcode::Axpy_ToFloat: step(Function::Add, step(Function::MulScalar, a, b), dst); break;
         case Opcode::MulAddDst:
-        case Opcode::MulAddDst_ToFloat: step(Function::Add, step(Function::Mul, a, b), before()); break;
-        case Opcode::FusedMulAdd: step(Function::Add, step(Function::Mul, a, before()), b); break;
-        case Opcode::MulAddRelu: step(Function::Relu, step(Function::Add, step(Function::Mul, a, before()), b)); break;
+        case Opcode::MulAddDst_ToFloat: step(Function::Add, step(Function::Mul, a, b), dst); break;
+        case Opcode::FusedMulAdd: step(Function::Add, step(Function::Mul, a, dst), b); break;
+        case Opcode::MulAddRelu: step(Function::Relu, step(Function::Add, step(Function::Mul, a, dst), b)); break;
         default: step(Function::Mul, a, b); break;
     }
-    store_floats(loops, call_.dst.type, dst, strips[3], count);
+    if (to == type) {
+        std::memcpy(dst, result, bytes_of(to, count));
+        return;
+    }
+    if (to == DType::Half) limit_to_half({result, count});
+    loops.find_conversion(type, to, Rounding::NearestEven)(dst, result, nullptr, count, nullptr);
 }
 
 void Compound::run_integers(std::uint8_t* dst, const std::uint8_t* first, const std::uint8_t* second,
@@ -90,9 +98,12 @@ void Compound::run_integers(std::uint8_t* dst, const std::uint8_t* first, const 
         } else {
             const bool subtracts = opcode == Opcode::SubRelu || opcode == Opcode::SubReluCast;
             const std::int64_t exact = subtracts ? a - load(second) : a + load(second);
+            // The sum wraps as that of Add does, except on its way to int8. Storing it saturates.
+            const bool wraps = to != DType::Int8 && !core_.registers.saturates_floats;
             const std::int64_t wrapped =
                 from == DType::Int16 ? static_cast<std::int16_t>(exact) : static_cast<std::int32_t>(exact);
-            simd::store_element(to, dst, index, std::max<simd::Exact>(0, static_cast<simd::Exact>(wrapped) * scale));
+            const auto sum = static_cast<simd::Exact>(wraps ? wrapped : exact);
+            simd::store_element(to, dst, index, std::max<simd::Exact>(0, sum * scale));
         }
     }
 }

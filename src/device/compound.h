@@ -4,7 +4,8 @@
 
 namespace foothill::device {
 
-/// The loop of a call that does several steps. They are done in float, and rounded once to the destination's type.
+/// The loop of a call that does several steps. Each step rounds, overflows and saturates in the sources' type, unless
+/// the destination is wider.
 class Compound {
 public:
     Compound(const Core& core, const abi::VectorCall& call) : core_(core), call_(call) {}

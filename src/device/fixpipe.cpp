@@ -5,6 +5,7 @@
 #include "device/atomics.h"
 #include "device/cube_unit.h"
 #include "device/iteration.h"
+#include "device/saturation.h"
 #include "device/unit_flags.h"
 #include "foothill/float16.h"
 #include "simd/convert.h"
@@ -93,8 +94,10 @@ void convert_panel(const Core& core, const Drain& call, std::uint64_t panel, std
 void write_drained(const Core& core, const Drain& call, std::uint8_t* to, std::uint64_t stride, std::uint8_t* scratch) {
     const bool is_plain = call.quantisation == Quantisation::None && !call.relu;
     const std::uint64_t panel_bytes = (is_plain ? call.src_height : call.rows) * kSumRowBytes;
-    for (std::uint64_t panel = 0; !is_plain && panel * kFractalRows < call.columns; ++panel)
+    for (std::uint64_t panel = 0; !is_plain && panel * kFractalRows < call.columns; ++panel) {
         convert_panel(core, call, panel, scratch + panel * panel_bytes);
+        apply_saturation(core, call.to, scratch + panel * panel_bytes, std::uint64_t{call.rows} * kFractalRows);
+    }
     const std::uint8_t* from = is_plain ? address_of(call.src) : scratch;
     const std::uint64_t size = bytes_of(call.to);
     for_each_drained_piece(call, stride, [&](auto offset, auto panel, auto row, auto column, std::uint64_t count) {

@@ -1,6 +1,7 @@
 // Vector instructions that move elements to other lanes.
 #include "device/limits.h"
 #include "device/rearrange.h"
+#include "device/saturation.h"
 #include "simd/convert.h"
 
 namespace foothill::abi {
@@ -127,8 +128,12 @@ void create_indices(const VectorCall& call) {
     iteration.for_each_lane([&](std::uint32_t row, unsigned lane) {
         const std::uint32_t index = row * iteration.width + lane;
         const std::uint64_t whole = call.scalar + index;
-        if (simd::is_real(type)) return simd::store_element(type, lane_address(dst, row, lane), 0, first + index);
-        std::memcpy(lane_address(dst, row, lane), &whole, bytes_of(type));
+        std::uint8_t* const element = lane_address(dst, row, lane);
+        if (simd::is_real(type) || core.registers.saturates_floats) {
+            simd::store_element(type, element, 0, first + index);
+            return apply_saturation(core, type, element, 1);
+        }
+        std::memcpy(element, &whole, bytes_of(type));
     });
 }
 

@@ -1,6 +1,7 @@
 // Reductions. Each is a binary tree of neighbours, rounded at every node, as the documentation describes.
 #include "device/iteration.h"
 #include "device/limits.h"
+#include "device/saturation.h"
 
 namespace foothill::abi {
 namespace {
@@ -47,11 +48,13 @@ public:
             gather_row(source, row, data_ + std::size_t{row} * kRepeatBytes);
     }
 
-    /// Leaves one value for each `group` of the present ones.
+    /// Leaves one value for each `group` of the present ones. A sum saturates at every node, and an extremum at the
+    /// end.
     void reduce(std::uint64_t group) {
+        const bool saturates_nodes = sums() && saturates(core_, source_.type);
         while (group > 1) {
             // Rounds that leave no value without a partner are one call.
-            const unsigned rounds = std::max(1, std::countr_zero(group));
+            const unsigned rounds = saturates_nodes ? 1 : std::max(1, std::countr_zero(group));
             pad(count_, count_ % 2);
             count_ = (count_ + 1) / 2;
             core_.loops.find(function_, source_.type)(data_, level_, &rounds, count_,
@@ -59,11 +62,17 @@ public:
             level_ = data_;
             count_ >>= rounds - 1;
             group = (group + 1) / 2 >> (rounds - 1);
+            if (saturates_nodes || group == 1) apply_saturation(core_, source_.type, data_, count_);
         }
     }
 
     void add_in_order() {
-        core_.loops.find(Function::AddInOrder, source_.type)(data_, data_, nullptr, count_, nullptr);
+        if (!saturates(core_, source_.type))
+            return core_.loops.find(Function::AddInOrder, source_.type)(data_, data_, nullptr, count_, nullptr);
+        for (std::uint64_t index = 1; index < count_; ++index) {
+            core_.loops.find(Function::Add, source_.type)(data_, data_, data_ + index * size_, 1, nullptr);
+            apply_saturation(core_, source_.type, data_, 1);
+        }
     }
 
     [[nodiscard]] std::uint32_t bits(std::uint64_t index) const { return bits_at(data_ + index * size_); }
@@ -75,7 +84,8 @@ public:
         const std::uint32_t infinity = size_ == 2 ? 0x7C00 : 0x7F800000;
         for (unsigned lane = 0; lane < iteration_.lanes_in(row); ++lane) {
             if (!iteration_.uses(row, lane)) continue;
-            const std::uint32_t found = bits_at(lane_address(source_, row, lane));
+            std::uint32_t found = bits_at(lane_address(source_, row, lane));
+            apply_saturation(core_, source_.type, &found, 1);
             if (found == value || ((found | value) & magnitude) == 0 || (found & magnitude) > infinity) return lane;
         }
         return iteration_.width;
@@ -209,7 +219,9 @@ void reduce_within_repeats(Core& core, const VectorCall& call, const Iteration& 
 
 /// Unless there is a NaN, the order in which an extremum is sought cannot show.
 std::optional<Reduced> find_extremum_directly(Core& core, Opcode opcode, const Region& source) {
-    if (opcode == Opcode::ReduceSum || !source.dense() || !core.block.launch->takes_shortcuts) return std::nullopt;
+    if (opcode == Opcode::ReduceSum || !source.dense() || !core.block.launch->takes_shortcuts ||
+        saturates(core, source.type))
+        return std::nullopt;
     const simd::Extremes found = core.loops.find_extremes[static_cast<std::size_t>(source.type)](
         source.base, source.extent / bytes_of(source.type), core.prefetcher.take(source.extent));
     if (found.has_nan) return std::nullopt;

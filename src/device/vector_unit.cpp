@@ -4,6 +4,7 @@
 #include "device/compound.h"
 #include "device/conversion.h"
 #include "device/iteration.h"
+#include "device/saturation.h"
 #include "simd/convert.h"
 
 namespace foothill::device {
@@ -158,11 +159,22 @@ simd::Loop loop_for_cast(Core& core, const abi::VectorCall& call) {
     loop(to.data, source, nullptr, count, core.prefetcher.take(from_bytes));
 }
 
-void saturate(void* data, DType type, std::size_t count) {
-    const std::uint16_t infinity = type == DType::Half ? 0x7C00 : 0x7F80;
-    for (std::uint16_t& bits : std::span(static_cast<std::uint16_t*>(data), count)) {
-        if ((bits & 0x7FFF) >= infinity) bits = (bits & 0x7FFF) == infinity ? bits - 1 : 0;
+simd::Function saturating_function_of(Opcode opcode) {
+    using simd::Function;
+    switch (opcode) {
+        case Opcode::Add: return Function::SaturatingAdd;
+        case Opcode::Sub: return Function::SaturatingSub;
+        case Opcode::Mul: return Function::SaturatingMul;
+        case Opcode::Adds: return Function::SaturatingAddScalar;
+        case Opcode::Muls: return Function::SaturatingMulScalar;
+        default: return function_of(opcode);
     }
+}
+
+simd::Function function_for(const Core& core, const abi::VectorCall& call) {
+    if (call.opcode == Opcode::ShiftRight && call.rounding != Rounding::None) return simd::Function::RoundingShiftRight;
+    const bool saturates_integers = core.registers.saturates_floats && !simd::is_real(call.dst.type);
+    return saturates_integers ? saturating_function_of(call.opcode) : function_of(call.opcode);
 }
 
 bool accumulates(Opcode opcode) { return opcode >= Opcode::Axpy && opcode <= Opcode::MulAddRelu; }
@@ -181,19 +193,16 @@ bool accumulates(Opcode opcode) { return opcode >= Opcode::Axpy && opcode <= Opc
     instruction.scalar = call.scalar;
     core.issue(instruction);
 
-    const bool saturates = core.registers.saturates_floats && bits_of(dst.type) == 16 && simd::is_real(dst.type);
     const auto run = [&](const auto& compute) {
         if (core.is_dry()) return;
         execute_lanes(instruction, iteration, [&](void* to, const void* first, const void* second, std::size_t count) {
             compute(to, first, second != nullptr ? second : &call.scalar, count);
-            if (saturates) saturate(to, dst.type, count);
+            if (call.opcode != Opcode::Duplicate) apply_saturation(core, dst.type, to, count);
         });
     };
     if (call.opcode == Opcode::Cast) return run(Conversion(core, call.src0.type, dst.type, call.rounding));
     if (call.opcode > Opcode::Cast) return run(Compound(core, call));
-    const bool rounds = call.opcode == Opcode::ShiftRight && call.rounding != Rounding::None;
-    const simd::Loop loop =
-        core.loops.find(rounds ? simd::Function::RoundingShiftRight : function_of(call.opcode), dst.type);
+    const simd::Loop loop = core.loops.find(function_for(core, call), dst.type);
     run([&](void* to, const void* first, const void* second, std::size_t count) {
         loop(to, first, second, count, core.prefetcher.take(bytes_of(dst.type, count), is_slow(call.opcode)));
     });

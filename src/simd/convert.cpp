@@ -126,7 +126,7 @@ void convert(void* dst, DType to, const void* src, DType from, Rounding mode, st
     const bool to_whole = from == DType::Float && to == DType::Float;
     for (std::size_t index = 0; index < count; ++index) {
         const Exact value = load_element(from, src, index) * scale;
-        store_element(to, dst, index, to_whole ? round_to_whole(value, mode) : value, mode);
+        store_element(to, dst, index, to_whole ? round_to_whole(value == 0 ? 0 : value, mode) : value, mode);
     }
 }
 

@@ -87,9 +87,10 @@ struct Relu {
     }
 };
 
+/// The sign bit decides, so -0 is scaled too, per the documentation.
 struct LeakyRelu {
     static HWY_INLINE Floats apply(Floats x, Floats slope) {
-        return hn::IfThenElse(hn::Lt(x, constant(0)), hn::Mul(x, slope), x);
+        return hn::IfThenElse(hn::Lt(hn::CopySignToAbs(constant(1), x), constant(0)), hn::Mul(x, slope), x);
     }
 };
 
@@ -174,16 +175,46 @@ struct Ln {
     }
 };
 
+/// Arm's estimates look a number up by the first `kBits` of its fraction. Each entry of their tables is the function at
+/// the middle of such an interval, rounded to 8 bits of fraction. That fits a float16 too, even a subnormal one.
+template <int kBits, typename Function>
+HWY_INLINE Floats estimate(Floats normal, Function function) {
+    constexpr std::uint32_t kInterval = 1U << (23 - kBits);
+    constexpr std::uint32_t kLastPlace = 1U << (23 - 8);
+    const Words middle = hn::Or(hn::AndNot(word(kInterval - 1), hn::BitCast(kWord, normal)), word(kInterval / 2));
+    const auto is_ordinary = hn::And(hn::Gt(hn::Abs(normal), constant(0)), hn::IsFinite(normal));
+    const Floats value = function(hn::IfThenElse(is_ordinary, hn::BitCast(kFloat, middle), normal));
+    const Words rounded = hn::AndNot(word(kLastPlace - 1), hn::Add(hn::BitCast(kWord, value), word(kLastPlace / 2)));
+    return keep_nan(value, hn::BitCast(kFloat, rounded));
+}
+
+/// Arm's FRECPE, which is what records from devices show.
 struct Reciprocal {
-    static HWY_INLINE Floats apply(Floats x) { return hn::Div(constant(1), x); }
+    static HWY_INLINE Floats exact(Floats x) { return hn::Div(constant(1), x); }
+    static HWY_INLINE Floats apply(Floats x) {
+        // After this, neither the operand nor its reciprocal is subnormal.
+        const Floats scale = hn::IfThenElse(hn::Lt(hn::Abs(x), constant(1)), constant(0x1p24F), constant(0x1p-24F));
+        return hn::Mul(estimate<8>(hn::Mul(x, scale), exact), scale);
+    }
 };
 
-struct Sqrt {
-    static HWY_INLINE Floats apply(Floats x) { return hn::Sqrt(x); }
-};
-
+/// Arm's FRSQRTE.
 struct Rsqrt {
-    static HWY_INLINE Floats apply(Floats x) { return hn::Div(constant(1), hn::Sqrt(x)); }
+    static HWY_INLINE Floats exact(Floats x) { return hn::Div(constant(1), hn::Sqrt(x)); }
+    static HWY_INLINE Floats apply(Floats x) {
+        const Floats root_of_scale = hn::IfThenElse(hn::Lt(hn::Abs(x), constant(1)), constant(0x1p12F), constant(1));
+        return hn::Mul(estimate<7>(hn::Mul(x, hn::Mul(root_of_scale, root_of_scale)), exact), root_of_scale);
+    }
+};
+
+/// The root of a type's largest number lies just below a tie. Per the documentation, it is rounded up all the same.
+template <typename Lanes>
+struct Sqrt {
+    static HWY_INLINE Floats apply(Floats x) {
+        constexpr bool kIsHalf = std::is_same_v<Lanes, HalfLanes>;
+        const Floats largest = constant(kIsHalf ? 65504.0F : std::numeric_limits<float>::max());
+        return hn::IfThenElse(hn::Eq(x, largest), constant(kIsHalf ? 0x1p8F : 0x1p64F), hn::Sqrt(x));
+    }
 };
 
 struct Same {

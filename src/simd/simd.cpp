@@ -1,5 +1,8 @@
 #include "simd/simd.h"
 
+#include <algorithm>
+#include <functional>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/simd.cpp"
 #include <hwy/foreach_target.h>
@@ -113,6 +116,24 @@ void shift(void* dst, const void* a, const void* b, std::size_t count, const voi
     }
 }
 
+template <std::uint16_t kInfinity>
+void saturate(void* dst, const void* a, const void* /*unused*/, std::size_t count, const void* /*ahead*/) {
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::uint16_t bits = static_cast<const std::uint16_t*>(a)[index];
+        const int magnitude = bits & 0x7FFF;
+        static_cast<std::uint16_t*>(dst)[index] = magnitude < kInfinity ? bits : magnitude == kInfinity ? bits - 1 : 0;
+    }
+}
+
+template <typename T, typename Operation, bool kWithScalar = false>
+void saturating(void* dst, const void* a, const void* b, std::size_t count, const void* /*ahead*/) {
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::int64_t exact =
+            Operation()(static_cast<const T*>(a)[index], static_cast<const T*>(b)[kWithScalar ? 0 : index]);
+        static_cast<T*>(dst)[index] = std::clamp<std::int64_t>(exact, hwy::LimitsMin<T>(), hwy::LimitsMax<T>());
+    }
+}
+
 /// The mode is a variable of one loop, which keeps the code small.
 template <typename To, typename From>
 struct ToWhole {
@@ -120,7 +141,10 @@ struct ToWhole {
     explicit ToWhole(const void* given) : mode(*static_cast<const Rounding*>(given)) {}
     HWY_INLINE void operator()(typename To::Stored* to, const typename From::Stored* a,
                                const typename From::Stored* /*unused*/) const {
-        To::store(formula::round_to_whole(From::load(a), mode), to);
+        Floats value = From::load(a);
+        // Per the documentation, a Cast from float to float turns -0 into +0.
+        if constexpr (std::is_same_v<To, From>) value = hn::IfThenZeroElse(hn::Eq(value, hn::Zero(kFloat)), value);
+        To::store(formula::round_to_whole(value, mode), to);
     }
     static HWY_NOINLINE void run(void* dst, const void* a, std::size_t count, const void* ahead, Rounding mode) {
         for_each_vector<To, From, 1, ToWhole>(dst, a, &mode, count, ahead);
@@ -161,6 +185,17 @@ void add_arithmetic(Loops& loops, DType type) {
 }
 
 template <typename T>
+void add_signed(Loops& loops, DType type) {
+    using Exact = std::int64_t;
+    add_arithmetic<PlainLanes<T>>(loops, type);
+    set(loops, Function::SaturatingAdd, type, saturating<T, std::plus<Exact>>);
+    set(loops, Function::SaturatingSub, type, saturating<T, std::minus<Exact>>);
+    set(loops, Function::SaturatingMul, type, saturating<T, std::multiplies<Exact>>);
+    set(loops, Function::SaturatingAddScalar, type, saturating<T, std::plus<Exact>, true>);
+    set(loops, Function::SaturatingMulScalar, type, saturating<T, std::multiplies<Exact>, true>);
+}
+
+template <typename T>
 void add_bitwise(Loops& loops, DType type) {
     set(loops, Function::ShiftLeft, type, shift<T, Function::ShiftLeft>);
     set(loops, Function::ShiftRight, type, shift<T, Function::ShiftRight>);
@@ -188,7 +223,7 @@ void add_real(Loops& loops, DType type) {
     set(loops, Function::Exp, type, Unary<formula::Exp, Lanes>::loop);
     set(loops, Function::Ln, type, Unary<formula::Ln, Lanes>::loop);
     set(loops, Function::Reciprocal, type, Unary<formula::Reciprocal, Lanes>::loop);
-    set(loops, Function::Sqrt, type, Unary<formula::Sqrt, Lanes>::loop);
+    set(loops, Function::Sqrt, type, Unary<formula::Sqrt<Lanes>, Lanes>::loop);
     set(loops, Function::Rsqrt, type, Unary<formula::Rsqrt, Lanes>::loop);
 }
 
@@ -270,8 +305,10 @@ Loops make_loops() {
                 .survey_words = survey_words};
     add_real<PlainLanes<float>>(loops, DType::Float);
     add_real<HalfLanes>(loops, DType::Half);
-    add_arithmetic<PlainLanes<std::int16_t>>(loops, DType::Int16);
-    add_arithmetic<PlainLanes<std::int32_t>>(loops, DType::Int32);
+    set(loops, Function::Saturate, DType::Half, saturate<0x7C00>);
+    set(loops, Function::Saturate, DType::BFloat16, saturate<0x7F80>);
+    add_signed<std::int16_t>(loops, DType::Int16);
+    add_signed<std::int32_t>(loops, DType::Int32);
     add_bitwise<std::int16_t>(loops, DType::Int16);
     add_bitwise<std::uint16_t>(loops, DType::UInt16);
     add_bitwise<std::int32_t>(loops, DType::Int32);

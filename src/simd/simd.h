@@ -43,6 +43,14 @@ enum class Function : std::uint8_t {
     MinPairs,
     /// dst[0] = a[0] + a[1] + ..., rounded after each term.
     AddInOrder,
+    /// Of 16-bit floats: an infinity becomes the largest number of its sign, and NaN becomes 0.
+    Saturate,
+    /// Of signed integers, which stop at the ends of their range.
+    SaturatingAdd,
+    SaturatingSub,
+    SaturatingMul,
+    SaturatingAddScalar,
+    SaturatingMulScalar,
     Fill,
 };
 

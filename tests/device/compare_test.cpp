@@ -4,7 +4,10 @@ namespace {
 
 using namespace AscendC;
 
-bool holds(int mode, float a, float b) { return std::array{a < b, (a > b), a == b, a <= b, a >= b, a != b}[mode]; }
+/// On the 910B no relation holds for a NaN, not even NE.
+bool holds(int mode, float a, float b) {
+    return std::array{a < b, (a > b), a == b, a <= b, a >= b, a < b || a > b}[mode];
+}
 
 class Choosing : public DeviceTest {
 protected:
@@ -58,6 +61,28 @@ protected:
 
 TEST_F(Choosing, EveryRelationAndModeAgreesWithALoop) {
     EXPECT_TRUE(rc::check([this] { pick(0, 1) == 0 ? compare_then_select<half>() : compare_then_select<float>(); }));
+}
+
+TEST_F(Choosing, NotEqualMissesNanOnThe910BAndSaysSo) {
+    level = foothill::check::Level::Full;
+    std::vector<int> found;
+    const auto kernel = [&] {
+        TPipe pipe;
+        const auto x = local_with(pipe, counting<half>(128));
+        const auto bits = local<std::uint8_t>(pipe, 32);
+        x.SetValue(120, half(NAN));
+        AT_FAULT(Compare(bits, x, x, CMPMODE::NE, 128));
+        found = {bits(15)};
+    };
+    for (const char* chip : {"Ascend910B1", "Ascend910_9391"}) {
+        launch.chip = &foothill::chip::find_chip(chip);
+        run(kernel);
+        expect_finding(Kind::PrecisionLoss, 0, "meets a NaN and gives 0");
+        EXPECT_THAT(found, ElementsAre(0));
+    }
+    launch.chip = &foothill::chip::find_chip("Ascend310B1");
+    EXPECT_THAT(run(kernel).findings, IsEmpty());
+    EXPECT_THAT(found, ElementsAre(1));
 }
 
 TEST_F(Choosing, OnlyThe310BComparesAPartOfARepeat) {

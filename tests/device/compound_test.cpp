@@ -22,9 +22,9 @@ TEST_F(Compound, AccumulatingCallsKeepTheLanesThatTheMaskLeavesOut) {
             const float x = a[at(strides.src0BlkStride, strides.src0RepStride)];
             const float y = b[at(strides.src1BlkStride, strides.src1RepStride)];
             const float z = out;
-            out = std::array{
-                x * y + z, x * z + y, std::max(x * z + y, 0.0F), std::max(x + y, 0.0F), std::max(x - y, 0.0F),
-                3 * x + z}[call];
+            const auto times = [](float left, float right) { return static_cast<float>(half(left * right)); };
+            out = std::array{times(x, y) + z,       times(x, z) + y,       std::max(times(x, z) + y, 0.0F),
+                             std::max(x + y, 0.0F), std::max(x - y, 0.0F), times(3, x) + z}[call];
         }
         std::vector<half> result;
         run([&] {
@@ -60,7 +60,7 @@ TEST_F(Compound, ConvertingCallsWidenOrSaturate) {
         EXPECT_THAT((std::vector{bytes(0), bytes(1)}), ElementsAre(127, -128));
         SubReluCast(bytes, y, x, 1);
         AddReluCast(x, wide, wide, 1);
-        EXPECT_THAT((std::vector<float>{static_cast<float>(bytes(0)), x(0)}), ElementsAre(0, INFINITY));
+        EXPECT_THAT((std::vector<float>{static_cast<float>(bytes(0)), x(0)}), ElementsAre(0, 65504));
         const auto whole = local_with<int>(pipe, {70000, -5});
         SetDeqScale(0.25);
         AddDeqRelu(y, whole, whole, 2);

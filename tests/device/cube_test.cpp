@@ -61,6 +61,7 @@ protected:
         run_product<T, Sum>([&](TPipe&, const auto& factors, const auto& sums) {
             Mmad(sums, factors.a, factors.b, kWhole);
             PipeBarrier<PIPE_ALL>();
+            SetSaturationFlag<SaturationMode::FLOAT>(saturates);
             Fixpipe(tensor_at(c), sums, params);
         });
         expect_clean();
@@ -69,6 +70,7 @@ protected:
 
     const MmadParams kWhole{kM, kN, kK, 0, false, true};
     const FixpipeParamsV220 kToRows{kN, kM, kM, kN, false};
+    bool saturates = false;
     std::mt19937 generator{1};
     PlainMatrix a = PlainMatrix::random(kM, kK, generator);
     PlainMatrix b = PlainMatrix::random(kK, kN, generator);
@@ -97,6 +99,15 @@ TEST_F(Cube, FixpipeRectifiesConvertsAndQuantises) {
     EXPECT_EQ((drained<half, float, half>({kN, kM, kM, kN, true, F322F16})), rectified.values);
     constexpr std::uint64_t kTwicePlusFive = 0x40000000 | 5ULL << 37 | 1ULL << 46;
     EXPECT_EQ((drained<int8_t, int32_t, int8_t>({kN, kM, kM, kN, false, REQ8, kTwicePlusFive})), quantised.values);
+}
+
+TEST_F(Cube, FixpipeSaturatesInThatMode) {
+    a.values.assign(a.values.size(), 100);
+    b.values.assign(b.values.size(), -100);
+    const FixpipeParamsV220 to_half{kN, kM, kM, kN, false, F322F16};
+    EXPECT_THAT((drained<half, float, half>(to_half)), Each(-INFINITY));
+    saturates = true;
+    EXPECT_THAT((drained<half, float, half>(to_half)), Each(-65504));
 }
 
 TEST_F(Cube, StartsFromABiasAccumulatesAndWritesFractals) {

@@ -41,7 +41,7 @@ TEST_F(Vector, EachApiReachesItsFunction) {
             Mins(out, a, 3.0F, 1), keep();
         Abs(out, b, 1), keep(), Relu(out, b, 1), keep(), Sqrt(out, a, 1), keep(), Rsqrt(out, a, 1), keep();
         Reciprocal(out, a, 1), keep(), Duplicate(out, 9.0F, 1), keep();
-        EXPECT_THAT(results, ElementsAre(-0.5, 4, -8, 5.5, 6, 5, 3, 8, 0, 2, 0.5, 0.25, 9));
+        EXPECT_THAT(results, ElementsAre(-0.5, 4, -8, 5.5, 6, 5, 3, 8, 0, 2, 511.0 / 1024, 511.0 / 2048, 9));
         Exp(out, a, 1);
         EXPECT_FLOAT_EQ(out.GetValue(0), 54.59815F);
         Ln(out, a, 1);
