@@ -60,12 +60,21 @@ void compute_integers(const abi::ElementwiseCall& call, const Function& function
     }
 }
 
+/// Null for an API that has no vectorised formula.
+Formula formula_for(const abi::ElementwiseCall& call) {
+    const Api api = call.header.api;
+    const bool has_high_precision = api != Api::Axpy_Scratch && call.scalar != 0;
+    const Formula in_half =
+        call.dst.type == DType::Half && !has_high_precision ? best_formulas().find_in_half(api) : nullptr;
+    return in_half != nullptr ? in_half : best_formulas().find(api);
+}
+
 /// Works in strips that stay in the nearest cache. Whole vectors of floats are used where they are.
 void compute_reals(device::Core& core, const abi::ElementwiseCall& call) {
     constexpr std::size_t kStrip = 1024;
     using Strip = std::array<float, kStrip>;
     const Api api = call.header.api;
-    const Formula vectorised = best_formulas().find(api);
+    const Formula vectorised = formula_for(call);
     const Formula formula = vectorised != nullptr ? vectorised : find_special_function(api);
     const auto scalar = static_cast<float>(call.scalar);
     const DType type = call.dst.type;

@@ -19,6 +19,7 @@ using basic::keep_nan;
 using basic::kInfinity;
 using hn::Abs, hn::Add, hn::Div, hn::IfThenElse, hn::Mul, hn::MulAdd, hn::Sub;
 using simd::HWY_NAMESPACE::Floats;
+using simd::HWY_NAMESPACE::HalfLanes;
 using simd::HWY_NAMESPACE::kFloat;
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
@@ -116,28 +117,60 @@ HWY_INLINE Floats fmod(Floats a, Floats b) {
     return IfThenElse(hn::Eq(quotient, constant(0)), a, Sub(a, Mul(quotient, b)));
 }
 
-HWY_INLINE Floats axpy(Floats x, Floats y, float factor) { return Add(times(x, factor), y); }
-
-/// x times the sigmoid of `gate`.
-HWY_INLINE Floats gated(Floats x, Floats gate) { return Div(x, plus(exp(hn::Neg(gate)), 1)); }
-
-HWY_INLINE Floats sigmoid(Floats x) { return gated(constant(1), x); }
-HWY_INLINE Floats silu(Floats x) { return gated(x, x); }
-HWY_INLINE Floats swish(Floats x, float beta) { return gated(x, times(x, beta)); }
-HWY_INLINE Floats faster_gelu(Floats x) { return swish(x, 1.702F); }
-
-/// The tanh approximation, not the erf definition.
-HWY_INLINE Floats gelu(Floats x) { return gated(x, Mul(x, polynomial(Mul(x, x), 0.0713548162726F, 1.59576912161F))); }
-
-/// erf is taken for a parabola that reaches 1 at 1.769.
-HWY_INLINE Floats faster_gelu_v2(Floats x) {
-    constexpr float kTop = 1.769F;
-    const Floats distance = plus(hn::Min(times(Abs(x), 0.7071F), constant(kTop)), -kTop);
-    const Floats half_erf = polynomial(Mul(distance, distance), -0.1444F, 0.5F);
-    return Mul(x, plus(hn::CopySign(half_erf, x), 0.5F));
+/// Rounds the result of a step, or a constant, to the type that an API computes in.
+template <DType kType>
+HWY_INLINE Floats step(Floats x) {
+    if constexpr (kType == DType::Float) return x;
+    std::uint16_t halves[kFormulaLanes];
+    HalfLanes::store(x, halves);
+    return HalfLanes::load(halves);
 }
 
-HWY_INLINE Floats ge_glu(Floats x, Floats gate) { return Mul(x, gelu(gate)); }
+template <DType kType>
+HWY_INLINE Floats step_times(Floats x, float y) {
+    return step<kType>(Mul(x, step<kType>(constant(y))));
+}
+
+template <DType kType>
+HWY_INLINE Floats axpy(Floats x, Floats y, float factor) {
+    return Add(step_times<kType>(x, factor), y);
+}
+
+/// x times the sigmoid of `gate`.
+template <DType kType>
+HWY_INLINE Floats gated(Floats x, Floats gate) {
+    return Div(x, step<kType>(plus(step<kType>(exp(hn::Neg(gate))), 1)));
+}
+
+HWY_INLINE Floats sigmoid(Floats x) { return gated<DType::Float>(constant(1), x); }
+HWY_INLINE Floats silu(Floats x) { return gated<DType::Float>(x, x); }
+HWY_INLINE Floats swish(Floats x, float beta) { return gated<DType::Float>(x, times(x, beta)); }
+
+// In half, these three orders of steps give every value of the documented examples, bit for bit.
+
+template <DType kType>
+HWY_INLINE Floats faster_gelu(Floats x) {
+    return gated<kType>(x, step_times<kType>(x, 1.702F));
+}
+
+/// The tanh approximation, not the erf definition.
+template <DType kType>
+HWY_INLINE Floats gelu(Floats x) {
+    const Floats cube = step<kType>(Mul(step<kType>(Mul(x, x)), x));
+    const Floats sum = step<kType>(Add(step_times<kType>(cube, 0.044715F), x));
+    return gated<kType>(x, step_times<kType>(sum, 1.59576912161F));
+}
+
+/// erf is taken for a parabola that reaches 1 at 1.769.
+template <DType kType>
+HWY_INLINE Floats faster_gelu_v2(Floats x) {
+    const Floats top = step<kType>(constant(1.769F));
+    const Floats distance = step<kType>(Sub(hn::Min(step_times<kType>(Abs(x), 0.7071F), top), top));
+    const Floats half_erf = step<kType>(plus(step_times<kType>(step<kType>(Mul(distance, distance)), -0.1444F), 0.5F));
+    return Mul(x, step<kType>(plus(hn::CopySign(half_erf, x), 0.5F)));
+}
+
+HWY_INLINE Floats ge_glu(Floats x, Floats gate) { return Mul(x, gelu<DType::Float>(gate)); }
 HWY_INLINE Floats re_glu(Floats x, Floats gate) { return Mul(x, basic::Relu::apply(gate)); }
 HWY_INLINE Floats swi_glu(Floats x, Floats gate, float beta) { return Mul(x, swish(gate, beta)); }
 
@@ -157,6 +190,17 @@ void loop(float* dst, const float* a, const float* b, float parameter, std::size
         } else {
             hn::StoreU(kFunction(load(a + at), load(b + at), parameter), kFloat, dst + at);
         }
+    }
+}
+
+template <DType kType>
+Formula find_stepwise(Api api) {
+    switch (api) {
+        case Api::Axpy_Scratch: return loop<axpy<kType>>;
+        case Api::Gelu: return loop<gelu<kType>>;
+        case Api::FasterGelu: return loop<faster_gelu<kType>>;
+        case Api::FasterGeluV2: return loop<faster_gelu_v2<kType>>;
+        default: return nullptr;
     }
 }
 
@@ -188,17 +232,13 @@ Formula find(Api api) {
         case Api::ClampMin: return loop<clamp_min>;
         case Api::Exp_Taylor: return loop<taylor_exp>;
         case Api::Fmod: return loop<fmod>;
-        case Api::Axpy_Scratch: return loop<axpy>;
         case Api::Sigmoid: return loop<sigmoid>;
         case Api::Silu: return loop<silu>;
         case Api::Swish: return loop<swish>;
-        case Api::Gelu: return loop<gelu>;
-        case Api::FasterGelu: return loop<faster_gelu>;
-        case Api::FasterGeluV2: return loop<faster_gelu_v2>;
         case Api::GeGLU: return loop<ge_glu>;
         case Api::ReGlu: return loop<re_glu>;
         case Api::SwiGLU: return loop<swi_glu>;
-        default: return nullptr;
+        default: return find_stepwise<DType::Float>(api);
     }
 }
 
@@ -257,7 +297,7 @@ float shifted_exp(float* dst, const float* src, float shift, std::size_t count, 
 
 }  // namespace
 
-Formulas make_formulas() { return {find, largest, sum, dot, shifted_exp}; }
+Formulas make_formulas() { return {find, find_stepwise<DType::Half>, largest, sum, dot, shifted_exp}; }
 
 }  // namespace foothill::high_level::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

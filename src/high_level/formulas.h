@@ -19,6 +19,8 @@ using Formula = void (*)(float* dst, const float* a, const float* b, float param
 struct Formulas {
     /// Null for an API that has no vectorised formula.
     Formula (*find)(Api api);
+    /// The same with every step rounded to half. Null for an API that is not known to work so.
+    Formula (*find_in_half)(Api api);
     /// These take any count. The largest of none is minus infinity.
     float (*largest)(const float* values, std::size_t count);
     float (*sum)(const float* values, std::size_t count);

@@ -118,9 +118,12 @@ void sum_differing_bits(Compound& compound, const abi::RowReductionCall& call) {
     compound.run([&] {
         const auto* a = reinterpret_cast<const std::int16_t*>(first.at(0));
         const auto* b = reinterpret_cast<const std::int16_t*>(second.at(0));
-        const std::int64_t sum =
-            std::inner_product(a, a + first.columns, b, std::int64_t{0}, std::plus(), std::bit_xor());
-        fill_row(dst, 0, static_cast<float>(sum));
+        Row terms(first.columns);
+        for (std::size_t at = 0; at < terms.size(); ++at) terms[at] = static_cast<float>(a[at] ^ b[at]);
+        // Per the documentation the 310P sums in half; it has no Cast from int16 to float.
+        const bool widens = cast_modes(compound.core().chip().family->architecture, DType::Int16, DType::Float) != 0;
+        const DType accumulator = widens ? DType::Float : DType::Half;
+        fill_row(dst, 0, sum_as_tree(std::move(terms.round_to(accumulator)), accumulator));
     });
 }
 

@@ -133,6 +133,30 @@ TYPED_TEST(ElementwiseOf, FunctionsOfTwoOperandsMatchTheirDefinitions) {
 
 using Elementwise = HighLevelTest;
 
+TEST_F(Elementwise, HalfStepsAreRoundedUnlessHighPrecisionIsAsked) {
+    run_clean([&](TPipe& pipe) {
+        const auto dst = local<half>(pipe, 16);
+        const auto in_half = [&](const Values& values) {
+            return first_of(tensor_of<half>(pipe, values), values.size());
+        };
+        // These are from the documented examples, and rounding once gives none of them.
+        Gelu(dst, tensor_of<half>(pipe, {-2.56, -2.23, -1.735, 2.55}), 4);
+        EXPECT_EQ(first_of(dst, 4), in_half({-0.01295471, -0.02836609, -0.07196045, 2.5390625}));
+        FasterGelu(dst, tensor_of<half>(pipe, {-1.83887, -2.77344, 3.77539}), 3);
+        EXPECT_EQ(first_of(dst, 3), in_half({-0.0769653, -0.0244446, 3.76758}));
+        FasterGeluV2(dst, tensor_of<half>(pipe, {-1.251}), 1);
+        EXPECT_EQ(first_of(dst, 1), in_half({-0.1411}));
+
+        const Values x = in_half({-2.56, -4.5});
+        Gelu<half, true>(dst, tensor_of<half>(pipe, x), 2);
+        EXPECT_EQ(first_of(dst, 2), in_half(each(x, gelu)));
+
+        const auto sums = tensor_of<half>(pipe, {-60000});
+        Axpy(sums, tensor_of<half>(pipe, {300}), half(300), local<uint8_t>(pipe, 64), 1);
+        EXPECT_EQ(sums.GetValue(0), INFINITY);
+    });
+}
+
 TEST_F(Elementwise, EveryInstructionSetComputesTheSameFunctions) {
     constexpr std::size_t kCount = 2048;
     for (const auto& formulas : foothill::high_level::runnable_formulas()) {

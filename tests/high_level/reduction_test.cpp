@@ -120,6 +120,15 @@ TEST_F(Reduction, XorSumSaturates) {
     });
 }
 
+TEST_F(Reduction, XorSumIsInHalfOnThe310P) {
+    launch.chip = &foothill::chip::find_chip("Ascend310P3");
+    run_clean([](TPipe& pipe) {
+        const auto dst = local<int16_t>(pipe, 1);
+        ReduceXorSum(dst, tensor_of<int16_t>(pipe, {2048, 0}), tensor_of<int16_t>(pipe, {0, 1}), 2);
+        EXPECT_EQ(dst.GetValue(0), 2048);
+    });
+}
+
 TEST_F(Reduction, ASumMayLandOnAnyElement) {
     run_clean([](TPipe& pipe) {
         const auto dst = tensor_of<float>(pipe, Values(8, 0));

@@ -6,7 +6,7 @@
 #define FOOTHILL_GELU(name, scratch, count, ...)                                               \
     template <typename T, bool highPrecision = false, bool highPerformance = false>            \
     FOOTHILL_API void name(const LocalTensor<T>& dst, const LocalTensor<T>& src __VA_ARGS__) { \
-        foothill::kernel::map(FOOTHILL_HEADER(name, scratch), dst, src, count);                \
+        foothill::kernel::map(FOOTHILL_HEADER(name, scratch), dst, src, count, highPrecision); \
     }
 
 #define FOOTHILL_GATED_WITH_BETA(name, scratch, count, ...)                                                  \

@@ -23,7 +23,7 @@ struct Header {
 struct ElementwiseCall {
     Header header;
     Typed dst;
-    /// In a binary function, `scalar` stands for the one that is absent.
+    /// In a binary function, `scalar` stands for the one that is absent. In the Gelu family it is highPrecision.
     Typed first;
     Typed second;
     std::uint32_t count;
