@@ -148,6 +148,11 @@ void Compound::use_scratch(std::uint64_t source_bytes) {
 
 void Compound::list_links(device::LinkSink sink) const {
     for (const auto& [relation, to, from] : dependencies_) {
+        if (relation == Relation::Pieces) {
+            for (std::uint64_t row = 0; row < from.rows; ++row)
+                sink(mixed(to.part(row * to.columns, to.columns), from.band(row)));
+            continue;
+        }
         for (std::uint64_t row = 0; row < (relation == Relation::Columns ? from.rows : to.rows); ++row) {
             Link link{Link::Kind::Garbage, to.at(relation == Relation::Columns ? 0 : row), to.row_bytes()};
             if (relation != Relation::Garbage) {

@@ -24,6 +24,17 @@ inline device::Link copied(const std::uint8_t* to, const std::uint8_t* from, std
     return {device::Link::Kind::Moved, to, bytes, from, bytes};
 }
 
+/// Every element of `to` is made of the whole first row of `from`.
+inline device::Link mixed(const Matrix& to, const Matrix& from) {
+    return {.kind = device::Link::Kind::Mixed,
+            .to = to.at(0),
+            .to_bytes = to.row_bytes(),
+            .from = from.at(0),
+            .from_bytes = from.row_bytes(),
+            .copies = static_cast<std::uint32_t>(to.rows),
+            .to_stride = to.bytes(to.pitch)};
+}
+
 class Compound {
 public:
     Compound(device::Core& core, const abi::Header& header) : core_(core), header_(header) {}
@@ -62,6 +73,8 @@ public:
     void link_copies(const Matrix& to, const Matrix& from) { link(Relation::Copies, to, from); }
     /// Each from the whole of the corresponding row.
     void link_rows(const Matrix& to, const Matrix& from) { link(Relation::Rows, to, from); }
+    /// The same, where `to` is the first row in pieces, and the pieces of each further row follow those at once.
+    void link_pieces(const Matrix& to, const Matrix& from) { link(Relation::Pieces, to, from); }
     /// Those of a single row, each from its column.
     void link_columns(const Matrix& to, const Matrix& from) { link(Relation::Columns, to, from); }
 
@@ -78,7 +91,7 @@ public:
     [[nodiscard]] device::Core& core() const { return core_; }
 
 private:
-    enum class Relation : std::uint8_t { Lanes, Copies, Rows, Columns, Garbage };
+    enum class Relation : std::uint8_t { Lanes, Copies, Rows, Pieces, Columns, Garbage };
 
     struct Dependency {
         Relation relation;

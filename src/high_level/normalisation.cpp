@@ -109,7 +109,7 @@ void normalise_batch(Compound& compound, const abi::NormCall& call) {
     compound.link_columns(operands.variance, operands.src);
     compound.use_scratch(rows * sizeof(float));
 
-    compound.run([&] {
+    const auto compute = [&] {
         Row means(columns);
         for (std::uint64_t row = 0; row < rows; ++row) means += Row(operands.src, row);
         means *= 1.0F / rows;
@@ -129,6 +129,12 @@ void normalise_batch(Compound& compound, const abi::NormCall& call) {
         }
         means.store(operands.mean);
         variances.store(operands.variance);
+    };
+    compound.run(compute, [&](device::LinkSink sink) {
+        for (std::uint64_t row = 0; row < rows; ++row) {
+            for (std::uint64_t at = 0; at < columns; ++at)
+                sink(mixed(operands.dst.part(at, 1), operands.src.band(row).part(at, 1)));
+        }
     });
 }
 
@@ -167,15 +173,13 @@ void normalise_groups(Compound& compound, const abi::NormCall& call) {
         }
     };
     compound.run(compute, [&](device::LinkSink sink) {
-        const auto mix = [&](const Matrix& to, const Matrix& from) {
-            sink({device::Link::Kind::Mixed, to.at(0), to.row_bytes(), from.at(0), from.row_bytes()});
-        };
         for (std::uint64_t row = 0; row < groups * members; ++row) {
             for (const Matrix& weights : {operands.gamma, operands.beta})
-                mix(operands.dst.band(row), weights.part(row % call.channels, 1));
-            for (const Matrix& result : {operands.dst.band(row), operands.mean.part(row / members, 1),
-                                         operands.variance.part(row / members, 1)}) {
-                mix(result, operands.src.band(row));
+                sink(mixed(operands.dst.band(row), weights.part(row % call.channels, 1)));
+            for (const Matrix& result :
+                 {operands.dst.band(row - row % members, members), operands.mean.part(row / members, 1),
+                  operands.variance.part(row / members, 1)}) {
+                sink(mixed(result, operands.src.band(row)));
             }
         }
     });

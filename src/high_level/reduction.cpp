@@ -86,10 +86,20 @@ void accumulate(Compound& compound, const abi::RowReductionCall& call) {
     const Matrix src = compound.read(matrix("source", call.src, call.shape));
     const Matrix last = compound.write(vector("lastRowTensor", call.other, src.columns));
     compound.keep_apart(dst, src, InPlace::Allowed);
-    // Each sum is also made of all that comes before it, which would take a link for every element.
-    compound.link_lanes(dst, src);
-    compound.link_lanes(last, src.band(src.rows - 1));
-    compound.run([&] {
+    if (call.down_columns) compound.link_columns(last, src);
+    // An element enters its own sum and all later ones.
+    const auto links = [&](device::LinkSink sink) {
+        for (std::uint64_t row = 0; row < src.rows; ++row) {
+            for (std::uint64_t column = 0; column < src.columns; ++column) {
+                const Matrix element = src.band(row).part(column, 1);
+                sink(mixed(
+                    call.down_columns ? dst.band(row, dst.rows - row).part(column, 1) : dst.band(row).rest(column),
+                    element));
+                if (!call.down_columns && row == src.rows - 1 && !last.empty()) sink(mixed(last.rest(column), element));
+            }
+        }
+    };
+    const auto compute = [&] {
         Row sums(src.columns);
         for (std::uint64_t row = 0; row < src.rows; ++row) {
             Row values(src, row);
@@ -101,7 +111,8 @@ void accumulate(Compound& compound, const abi::RowReductionCall& call) {
             sums.store(dst, row);
         }
         sums.store(last);
-    });
+    };
+    compound.run(compute, links);
 }
 
 void sum_differing_bits(Compound& compound, const abi::RowReductionCall& call) {

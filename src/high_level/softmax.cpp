@@ -24,6 +24,11 @@ public:
         }
     }
 
+    /// The first row's piece in each strip. Those of the next row start one strip's width later.
+    [[nodiscard]] Matrix first_row() const {
+        return {whole.name, whole.tensor, whole.type, whole.columns / width_, width_, width_ * whole.rows};
+    }
+
     void load(std::uint64_t row, Row& values) const {
         for_each([&](const Matrix& strip, const Matrix& /*valid*/, std::uint64_t column) {
             to_floats(values.data() + column, strip.at(row), strip.type, width_);
@@ -63,7 +68,7 @@ void link_strips(Compound& compound, const Strips& to, const Strips& from, bool 
         Matrix counterpart = strip;
         counterpart.tensor = to.whole.tensor;
         compound.link_lanes(counterpart, strip);
-        if (mixes_row) compound.link_rows(counterpart, valid);
+        if (mixes_row) compound.link_pieces(to.first_row(), valid);
     });
 }
 
@@ -127,7 +132,7 @@ private:
         };
         const auto input = [&](const char* name, abi::Typed tensor) {
             const Matrix values = compound_.read(operand(name, tensor)).part(0, 1);
-            if (!call_.fractal) compound_.link_rows(dst_.whole, values);
+            compound_.link_pieces(dst_.first_row(), values);
             return values;
         };
         old_sum_ = given ? input("sums", call_.sum) : input("earlier sums", call_.old_sum);
