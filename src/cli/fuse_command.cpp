@@ -68,6 +68,18 @@ struct FuseCommand {
         return fuse::workload_of(interface, by_name);
     }
 
+    static void list_outputs(const fuse::Interface& interface) {
+        const formula::Formula& formula = interface.formula;
+        fmt::print("Outputs: {}\n", join(opdef::names_in(formula.outputs)));
+        std::vector<std::string> others = opdef::names_in(formula.assigned);
+        std::erase_if(others,
+                      [&](const std::string& name) { return opdef::index_of(formula.outputs, name).has_value(); });
+        if (others.empty()) return;
+        fmt::print(
+            "Not outputs, as the formula reads them later: {0}. To keep one, add a statement such as '{1}_out = {1}'\n",
+            join(others), others[0]);
+    }
+
     [[nodiscard]] bool passes_test() const {
         ProgressBar bar;
         const auto print = [&](const testing::OperatorResult& result) {
@@ -94,6 +106,7 @@ struct FuseCommand {
         fuse::write_project(compiled, tunings, folder, overwrites);
         if (explains) fmt::print("{}", fuse::explain(compiled, tunings, workload));
         fmt::print("Wrote {} to {}\n", request.name, folder);
+        list_outputs(compiled.interface);
         std::fflush(stdout);
         return skips_test || passes_test() ? 0 : 1;
     }

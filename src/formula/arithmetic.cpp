@@ -66,6 +66,31 @@ double cancelling_terms(Op op, double x) {
     }
 }
 
+/// Whether C's pow has a rule for these operands, which gives a zero, an infinity, NaN or 1.
+bool is_special_power(double base, double exponent) {
+    return !std::isfinite(base) || !std::isfinite(exponent) || base == 0 || base == 1 || exponent == 0 ||
+           (base < 0 && exponent != std::trunc(exponent));
+}
+
+/// Whether all operands within these errors meet the same rule.
+bool is_certain_power(Estimate base, Estimate exponent) {
+    const double value = std::pow(base.value, exponent.value);
+    const double low = exponent.value - exponent.error;
+    const double high = exponent.value + exponent.error;
+    // The sign of a negative base shows only at whole exponents, which the ends of the interval would miss.
+    if (!(base.value > 0) && low < high && std::ceil(low) <= high) return false;
+    for (const double a : {base.value - base.error, base.value + base.error}) {
+        for (const double b : {low, high}) {
+            // Adding an error of 0 would change the sign of -0.
+            const double other = std::pow(base.error > 0 ? a : base.value, b);
+            const bool is_same =
+                std::isnan(value) ? std::isnan(other) : other == value && std::signbit(other) == std::signbit(value);
+            if (!is_same) return false;
+        }
+    }
+    return true;
+}
+
 double to_whole(double value, Rounding rounding) {
     switch (rounding) {
         case Rounding::NearestEven: return std::rint(value);
@@ -89,10 +114,14 @@ Estimate Arithmetic::divide(Estimate a, Estimate b) const {
 
 Estimate Arithmetic::power(Estimate a, Estimate b) const {
     const double value = std::pow(a.value, b.value);
-    if (precision_.unit == 0) return b.value < 0 || a.error + b.error > 0 ? unbounded(value) : in_range(value, 0);
-    // Libraries differ on these, and so do ways of computing a power.
+    if (precision_.unit == 0) {
+        if (a.value == 0 && b.value < 0) return unbounded(0);
+        return in_range(std::trunc(value), a.error + b.error > 0 ? HUGE_VAL : 0);
+    }
+    if (!a.is_bounded() || !b.is_bounded()) return unbounded(value);
+    if (is_special_power(a.value, b.value) && is_certain_power(a, b)) return {value};
     if (!std::isfinite(value) || !std::isfinite(a.value) || !std::isfinite(b.value)) return unbounded(value);
-    if (a.value == 0 && a.error == 0) return b.value > b.error ? Estimate{value} : unbounded(value);
+    if (a.value == 0 && b.value <= b.error) return unbounded(value);
     const bool is_product = b.error == 0 && b.value == std::trunc(b.value);
     if (!is_product && a.value <= a.error) return unbounded(value);
 
@@ -121,7 +150,9 @@ Estimate Arithmetic::function(Op op, Estimate a) const {
         if (a.value <= 0) return {value};
     }
     if (!std::isfinite(a.value) && (!std::isfinite(value) || value == 0)) return {value};
-    const double carried = std::isfinite(a.value) ? movement(op, a.value, value, spread(a)) : 0;
+    // One rounding of a large angle would excuse any result, so an exact angle counts as exact.
+    const double step = op == Op::Sin || op == Op::Cos ? a.error : spread(a);
+    const double carried = std::isfinite(a.value) ? movement(op, a.value, value, step) : 0;
     if (op == Op::Sqrt) return rounded(value, carried);
     const double cancelled = kFunctionRoundings * precision_.unit * cancelling_terms(op, a.value);
     // As in x / (1 + exp(-x)), a step within may overflow or underflow where the result is tiny.

@@ -31,12 +31,31 @@ std::vector<Estimate> expand(const Tensor& tensor, const Shape& shape) {
     return elements;
 }
 
+/// Keeps the low bits of what does not fit a narrow integer, or else the nearest value that does. It stays unbounded.
+void fit_into(DType type, bool saturates, std::vector<Estimate>& elements) {
+    const Precision range = precision_of(type);
+    const double span = range.largest - range.lowest + 1;
+    for (Estimate& element : elements) {
+        double& value = element.value;
+        if (saturates) {
+            value = std::isnan(value) ? 0 : std::clamp(value, range.lowest, range.largest);
+        } else if (std::abs(value) < 0x1p53) {
+            value -= span * std::floor((value - range.lowest) / span);
+        }
+    }
+}
+
 /// A tensor as an operation reads it: in the operands' common type, and broadcast to the result's shape.
 class Operand {
 public:
-    Operand(const Tensor& tensor, DType type, const Shape& shape) : data_(tensor.elements.data()) {
+    /// With `rounds_numbers`, a number or an attribute is a value of that type, and not merely near one.
+    Operand(const Tensor& tensor, DType type, const Shape& shape, bool rounds_numbers) : data_(tensor.elements.data()) {
         const Tensor* source = &tensor;
-        if (type != tensor.type) {
+        if (rounds_numbers && tensor.is_weak && is_real(type)) {
+            const Estimate number = tensor.elements[0];
+            own_.elements = {{round_to(precision_of(type), number.value), number.error}};
+            source = &own_;
+        } else if (type != tensor.type) {
             own_ = held_as(type, tensor);
             source = &own_;
         }
@@ -87,6 +106,8 @@ private:
                        : node.op == Op::Constant ? std::vector<Estimate>{{node.value}}
                        : is_reduction(node.op)   ? reduce(id)
                                                  : elementwise(id)};
+        if (!node.operands.empty() && is_narrow(types_[id].type))
+            fit_into(types_[id].type, is_real(types_[id].operand_type), values_[id].elements);
         // What is computed from numbers alone is taken to be folded, exactly, before a kernel runs.
         if (types_[id].is_weak && values_[id].elements[0].is_bounded()) values_[id].elements[0].error = 0;
         for (const NodeId operand : node.operands) {
@@ -122,7 +143,8 @@ private:
         in.reserve(node.operands.size());
         for (const NodeId operand : node.operands) {
             const Tensor& tensor = values_[operand];
-            in.emplace_back(tensor, op == Op::Where && in.empty() ? tensor.type : types_[id].operand_type, shapes_[id]);
+            const DType type = op == Op::Where && in.empty() ? tensor.type : types_[id].operand_type;
+            in.emplace_back(tensor, type, shapes_[id], is_comparison(op) || is_choice(op));
         }
         std::vector<Estimate> result = room_for(id);
         const auto each = [&](const auto& element) {
@@ -141,7 +163,9 @@ private:
                 const Node& exponent = formula_.nodes[node.operands[1]];
                 if (exponent.op == Op::Constant && exponent.value == 2)
                     return each([&](auto at) { return with.multiply(in[0][at], in[0][at]); });
-                return each([&](auto at) { return with.power(in[0][at], in[1][at]); });
+                // The host computes with numbers in double, so their negative powers are not truncated.
+                const Arithmetic power_with = types_[id].is_weak ? Arithmetic(DType::Double) : with;
+                return each([&](auto at) { return power_with.power(in[0][at], in[1][at]); });
             }
             case Op::Where: return each([&](auto at) { return Arithmetic::select(in[0][at], in[1][at], in[2][at]); });
             case Op::Min:

@@ -47,6 +47,10 @@ NodeType type_of(const Node& node, const std::vector<NodeType>& types, DType rea
     }
     if (node.op == Op::Cast) return {{node.target}, promote(strong, weak)};
 
+    // A double holds the integers and the number alike, so that they compare exactly.
+    if (is_comparison(node.op) && !is_real(strong) && weak != DType::Bool)
+        return {{DType::Bool, is_weak}, DType::Double};
+
     const Yields yields = operation_of(node.op).yields;
     const int category = std::max({category_of(strong), category_of(weak),
                                    yields == Yields::Real ? 2 : static_cast<int>(yields == Yields::Number)});
@@ -74,7 +78,10 @@ std::vector<NodeType> infer_types(const Formula& formula, std::span<const ValueT
         } else if (node.op == Op::Constant) {
             types.push_back({{node.is_whole && node.value < 0x1p53 ? DType::Int64 : DType::Double, true}});
         } else {
-            types.push_back(type_of(node, types, real));
+            NodeType& type = types.emplace_back(type_of(node, types, real));
+            // As in Python, 2 ** -1 is a fraction.
+            if (node.op == Op::Power && type.is_weak && formula.nodes[node.operands[1]].op == Op::Negate)
+                type.type = type.operand_type = DType::Double;
         }
     }
     return types;

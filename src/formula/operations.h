@@ -46,6 +46,8 @@ inline const Operation& operation_of(Op op) { return all_operations()[static_cas
 
 constexpr bool is_function(Op op) { return op >= Op::Where; }
 constexpr bool is_comparison(Op op) { return op >= Op::Less && op <= Op::NotEqual; }
+/// These pass on one of their operands as it is.
+constexpr bool is_choice(Op op) { return op == Op::Where || (op >= Op::Min && op <= Op::Clamp); }
 /// These work along the last axis, and leave it with one element.
 constexpr bool is_reduction(Op op) { return op >= Op::Sum; }
 

@@ -19,6 +19,8 @@ struct Precision {
 bool has_precision(DType type);
 Precision precision_of(DType type);
 inline bool is_real(DType type) { return precision_of(type).unit > 0; }
+/// Whether it is an integer of 8 or 16 bits.
+inline bool is_narrow(DType type) { return !is_real(type) && type != DType::Bool && bits_of(type) <= 16; }
 
 /// The nearest value of a floating-point type, or an infinity past its range.
 double round_to(const Precision& precision, double value);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "formula/precision.h"
 #include "fuse/passes.h"
@@ -64,6 +65,9 @@ private:
         const RegisterId x = test->sources[0];
         const Instruction* scaled = feeder(choice.sources[is_positive ? 2 : 1], {Api::Muls});
         if (scaled == nullptr || scaled->sources[0] != x || choice.sources[is_positive ? 1 : 2] != x) return;
+        // LeakyRelu scales -0 and not +0, whatever the relation is. Only such a slope leaves both as they are.
+        const std::optional<double> slope = program_.graph.constant_at(*scaled->scalar);
+        if (!slope || std::signbit(*slope) || !std::isfinite(static_cast<float>(*slope))) return;
         choice.api = Api::LeakyRelu;
         choice.sources = {x};
         choice.scalar = scaled->scalar;
@@ -71,7 +75,7 @@ private:
         absorb(*scaled);
     }
 
-    /// These calls overwrite a source, so it must be needed no longer.
+    /// These calls round their product as Mul does. They overwrite a source, so it must be needed no longer.
     bool join_product(Instruction& sum, std::size_t side) {
         const RegisterId addend = sum.sources[1 - side];
         const Instruction* product = feeder(sum.sources[side], {Api::Mul, Api::Muls});

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kIndent = "        ";
 
 std::string relation_constant(Op relation) {
-    constexpr std::array kModes{"LT", "LE", "GT", "GE", "EQ", "NE"};
+    constexpr std::array kModes{"LT", "LE", "GT", "GE", "EQ"};
     return fmt::format("CMPMODE::{}",
                        kModes.at(static_cast<std::size_t>(relation) - static_cast<std::size_t>(Op::Less)));
 }

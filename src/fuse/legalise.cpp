@@ -3,6 +3,7 @@
 
 #include "formula/precision.h"
 #include "fuse/passes.h"
+#include "fuse/term.h"
 
 namespace foothill::fuse {
 namespace {
@@ -84,11 +85,28 @@ private:
         return graph_.apply(op, DType::Float, {left, right});
     }
 
-    /// Only floats compare on every chip. Those keep the order of any integer and a small one, and whether one is 0.
+    /// The number may have a fraction, and may lie beyond int32.
+    ValueId compare_with_number(Op op, ValueId integers, const Term& number) {
+        const std::optional<double> fixed = graph_.constant_at(number.id);
+        const Term below = number.whole(Rounding::Floor);
+        // No float rounds this to a whole number unless it is one.
+        const Term middle = (below + number.whole(Rounding::Ceil)) * 0.5;
+        // Floats keep the order of any integer and a small or a huge number.
+        if (fixed && !(std::abs(*fixed) >= 0x1p23 && std::abs(*fixed) <= 0x1p32))
+            return compare(op, convert(integers, DType::Float), middle.id);
+        // Otherwise the integers are brought within one of the number, and both are taken from the lower limit.
+        // The other way round would need the opposite of that limit, which may be no int32.
+        const auto in_range = [](const Term& term) { return term.apply(Op::Max, -0x1p31).apply(Op::Min, 0x1p31 - 1); };
+        const Term low = in_range(below - 1.0);
+        const Term high = in_range(below + 1.0);
+        const Term near = Term{graph_, integers, DType::Int32}.apply(Op::Max, low).apply(Op::Min, high);
+        const ValueId moved = convert(binary(Op::Subtract, low.id, near.id, DType::Int32), DType::Float);
+        return compare(mirrored(op), moved, (low - middle).id);
+    }
+
+    /// Only floats compare on every chip. Those keep whether an integer is 0.
     ValueId compare_integers(Op op, ValueId left, ValueId right) {
-        const std::optional<double> fixed = graph_.constant_at(right);
-        if (fixed && (std::abs(*fixed) < 0x1p24 || std::abs(*fixed) > 0x1p31))
-            return compare(op, convert(left, DType::Float), right);
+        if (level_of(right) == Level::Scalar) return compare_with_number(op, left, {graph_, right, DType::Float});
         // a < b where max(a, b) is not a, and a > b where min(a, b) is not.
         const bool is_order = op != Op::Equal && op != Op::NotEqual;
         const Op extreme = op == Op::Less || op == Op::GreaterEqual ? Op::Max : Op::Min;
@@ -103,6 +121,11 @@ private:
         if (level_of(condition) < level) {
             const ValueId truth = at(level, convert(condition, DType::Float), DType::Float);
             condition = compare(Op::NotEqual, truth, graph_.constant(0));
+        }
+        // On the 910B, the mode NE gives 0 for a NaN. EQ does so on every chip, and there it is right.
+        if (graph_[condition].is(Op::NotEqual)) {
+            condition = graph_.apply(Op::Equal, DType::Float, graph_[condition].operands);
+            std::swap(yes, no);
         }
         // Select takes integers for floats, and only 0 is written alike in both.
         const bool may_stay_scalar =

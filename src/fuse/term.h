@@ -18,6 +18,9 @@ struct Term {
     [[nodiscard]] Term apply(Op op, const Term& other) const { return with(graph.apply(op, type, {id, other.id})); }
     [[nodiscard]] Term apply(Op op, double other) const { return apply(op, number(other)); }
     [[nodiscard]] Term whole(Rounding rounding) const { return with(graph.convert(id, type, rounding)); }
+    [[nodiscard]] Term as(DType other, Rounding rounding = Rounding::None) const {
+        return {graph, graph.convert(id, other, rounding), other};
+    }
     [[nodiscard]] Term noted(const std::string& note) const { return with(graph.noted(id, note)); }
     [[nodiscard]] Term within(double limit) const { return apply(Op::Min, limit).apply(Op::Max, -limit); }
     /// This term is the condition.

@@ -29,26 +29,6 @@ Lowering test_of(const char* text, std::size_t inputs = 2) {
     return [=](Site& site) { site.outputs = {site.builder.compute(text, site.inputs(inputs), DType::Bool)}; };
 }
 
-bool is_narrow(DType type) { return type == DType::Int8 || type == DType::UInt8 || type == DType::Int16; }
-
-/// Keeps the low bits of an int32 expression, where a cast would saturate. Each division is exact or harmless.
-std::string wrapped(const std::string& expression, DType type) {
-    const std::int64_t span = std::int64_t{1} << bits_of(type);
-    return fmt::format(
-        "@w = {}; @v = @w - 65536 * cast(clamp(cast(@w, fp32) / 65536, -32767, 32767), int32); "
-        "@t = cast(@v - {} * cast(cast(@v + {}, fp32) / {}, int32, floor), {})",
-        expression, span, type == DType::UInt8 ? 0 : span / 2, span, chip::name_of(type));
-}
-
-/// For an expression whose result may not fit a narrow integer.
-Lowering wrapping(const char* text, std::size_t inputs) {
-    return [=](Site& site) {
-        const auto widened = [](std::size_t index) { return fmt::format("cast(${}, int32)", index); };
-        const std::string whole = is_narrow(site.type()) ? wrapped(substitute(text, widened, {}), site.type()) : text;
-        site.outputs = {site.builder.compute(whole, site.inputs(inputs))};
-    };
-}
-
 void divide(Site& site) {
     // Float32 misses a large quotient by a little. The remainder corrects that to within one, and its sign settles it.
     constexpr const char* kOfInt32 =
@@ -60,18 +40,22 @@ void divide(Site& site) {
     const auto truncated = [&](const char* through, DType to) {
         return fmt::format("cast(cast($0, {0}) / cast($1, {0}), {1})", through, chip::name_of(to));
     };
-    const std::string text = formula::is_real(type) ? "$0 / $1"
-                             : type == DType::Int32 ? kOfInt32
-                             : type == DType::UInt8 ? truncated("fp32", type)
-                             : is_narrow(type)      ? wrapped(truncated("fp32", DType::Int32), type)
-                                                    : truncated("double", type);
+    // From int32, the one quotient that does not fit a narrow type wraps.
+    const std::string text = formula::is_real(type)     ? "$0 / $1"
+                             : type == DType::Int32     ? kOfInt32
+                             : formula::is_narrow(type) ? truncated("fp32", DType::Int32)
+                                                        : truncated("double", type);
     site.outputs = {site.builder.compute(text, site.inputs(2))};
 }
 
 void power(Site& site) {
-    // A whole power of an integer must not come out a little short and then be truncated.
+    // A whole power of an integer must not come out a little short and then be truncated. So where the exponent's
+    // fraction gives a whole root, to within the error of float32, the rest is done in integers.
     constexpr const char* kOfIntegers =
-        "@n = cast($1, int32); @t = where((@n == $1) * (@n >= 0) > 0, $0 ** @n, cast(cast($0, fp32) ** $1, int32))";
+        "@b = cast($0, fp32); @e = cast($1, fp32); @n = cast(@e, int32, floor); @f = @e - @n; "
+        "@r = where(@f == 0.5, sqrt(@b), @b ** @f); @w = cast(@r, int32, rint); "
+        "@k = (@n >= 0) * (abs(@r - @w) <= where(@f == 0.5, 0, 2e-6 * @r)); "
+        "@t = where(@k, $0 ** max(@n, 0) * @w, cast(@b ** @e, int32))";
     const bool is_mixed = !formula::is_real(site.type()) && formula::is_real(site.type(1));
     site.outputs = {site.builder.compute(is_mixed ? kOfIntegers : "$0 ** $1", site.inputs(2, 2))};
 }
@@ -118,10 +102,7 @@ void convert_to(Site& site, DType type) {
     site.ignore("round_mode");
     if (type == DType::Undefined) throw UsageError("it casts to a type that no emulated chip has");
     const DType from = site.type();
-    const bool wraps = is_narrow(type) && !formula::is_real(from) && from != DType::Bool;
-    const std::string text = type == DType::Bool ? "$0 != 0"
-                             : wraps             ? wrapped("cast($0, int32)", type)
-                                                 : fmt::format("cast($0, {})", chip::name_of(type));
+    const std::string text = fmt::format("cast($0, {})", chip::name_of(type));
     site.outputs = {from == type ? site.input(0) : site.builder.compute(text, {site.input(0)}, type)};
 }
 
@@ -159,8 +140,8 @@ void choose(Site& site) {
 
 Lowerings element_nodes() {
     return {
-        {"Abs", wrapping("abs($0)", 1)},
-        {"Add", wrapping("$0 + $1", 2)},
+        {"Abs", formula_of("abs($0)")},
+        {"Add", formula_of("$0 + $1", 2)},
         {"And", test_of("$0 * $1 != 0")},
         {"Cast", [](Site& site) { convert_to(site, type_of_onnx(site.integer("to"))); }},
         {"CastLike", [](Site& site) { convert_to(site, site.type(1)); }},
@@ -193,8 +174,8 @@ Lowerings element_nodes() {
          }},
         {"Min", variadic("min($0, $1)")},
         {"Mish", formula_of("@e = exp(min($0, 20)); @n = @e * (@e + 2); @t = $0 * (@n / (@n + 2))")},
-        {"Mul", wrapping("$0 * $1", 2)},
-        {"Neg", wrapping("-$0", 1)},
+        {"Mul", formula_of("$0 * $1", 2)},
+        {"Neg", formula_of("-$0")},
         {"Not", test_of("$0 == 0", 1)},
         {"Or", test_of("$0 + $1 != 0")},
         {"PRelu", prelu},
@@ -213,7 +194,7 @@ Lowerings element_nodes() {
          formula_of("@e = exp(-abs($0)); @t = relu($0) + where(@e < 0.001, @e * (1 - @e / 2), log(1 + @e))")},
         {"Softsign", formula_of("$0 / (1 + abs($0))")},
         {"Sqrt", formula_of("sqrt($0)")},
-        {"Sub", wrapping("$0 - $1", 2)},
+        {"Sub", formula_of("$0 - $1", 2)},
         {"Sum", variadic("$0 + $1")},
         {"Swish", formula_of("$0 * sigmoid({alpha} * $0)", 1, {{"alpha", 1}})},
         {"Tan", formula_of("sin($0) / cos($0)")},

@@ -5,6 +5,7 @@
 
 #include "simd/convert.h"
 #include "tests/expect.h"
+#include "tests/reference.h"
 
 namespace {
 
@@ -59,6 +60,12 @@ TEST(FormulaValues, MatchTablesOfTheFunctions) {
     EXPECT_THAT(values("z = cast(x, fp16)", {tensor(DType::Float, {2049, 2051})}), ElementsAre(2048, 2052));
 }
 
+TEST(FormulaValues, NegativePowersOfIntegersAreTruncatedUnlessOfNumbers) {
+    const Tensor x = tensor(DType::Int32, {-1, 1, 2});
+    EXPECT_THAT(values("z = x ** y", {x, tensor(DType::Int32, {-3})}), ElementsAre(-1, 1, 0));
+    EXPECT_THAT(values("z = x * 2 ** -1", {x}), ElementsAre(-0.5, 0.5, 1));
+}
+
 TEST(FormulaValues, BroadcastAndReduce) {
     const Tensor x = tensor(DType::Float, {1, 2, 3, 4, 5, 9}, {2, 3});
     EXPECT_THAT(values("z = x - mean(x)", {x}), ElementsAre(-1, 0, 1, -2, -1, 3));
@@ -86,6 +93,26 @@ TEST(FormulaBounds, WhatNeedsNoRoundingIsExact) {
     EXPECT_EQ(in_half("z = x + y", {HUGE_VAL, 1}).error, 0);
     EXPECT_EQ(in_half("z = x / y", {1, 0}).error, 0);
     EXPECT_EQ(estimates("z = x * x + 1", {tensor(DType::Int32, {40000})})[0].error, 0);
+}
+
+TEST(FormulaBounds, ExcuseNoThresholdAngleOrSpecialPower) {
+    const auto is_exactly = [](double value) {
+        return ::testing::Truly([=](Estimate got) { return got.error == 0 && reference::same(got.value, value); });
+    };
+    EXPECT_THAT(in_half("z = x == 0.1", {half(0.1)}), is_exactly(1));
+    EXPECT_THAT(in_half("z = where(x > 0.3, 1, max(x, 0.7))", {half(0.3)}), is_exactly(half(0.7)));
+    EXPECT_THAT(estimates("z = x > 16777216.0", {tensor(DType::Int32, {16777217})})[0], is_exactly(1));
+    EXPECT_THAT(estimates("z = x < 300", {tensor(DType::Int8, {127})})[0], is_exactly(1));
+    EXPECT_LT(estimates("z = sin(x)", {tensor(DType::Float, {1e30})})[0].error, 1e-6);
+
+    EXPECT_THAT(in_half("z = x ** y", {1, NAN}), is_exactly(1));
+    EXPECT_THAT(in_half("z = x ** y", {-1, HUGE_VAL}), is_exactly(1));
+    EXPECT_THAT(in_half("z = x ** y", {-0.0, -3}), is_exactly(-HUGE_VAL));
+    EXPECT_THAT(in_half("z = x ** y", {-2, 0.5}), is_exactly(NAN));
+    EXPECT_THAT(in_half("z = x ** 0.1", {-HUGE_VAL}), is_exactly(HUGE_VAL));
+    // Here rounding decides which rule holds.
+    EXPECT_FALSE(in_half("z = x ** (y / 3)", {-2, 6}).is_bounded());
+    EXPECT_FALSE(in_half("z = (x / 3) ** y", {3, HUGE_VAL}).is_bounded());
 }
 
 TEST(FormulaBounds, HoldForArithmeticInHalfAndStayTight) {

@@ -4,6 +4,7 @@
 #include "fuse/sources.h"
 #include "tests/expect.h"
 #include "tests/fuse/random_formula.h"
+#include "tests/reference.h"
 
 namespace {
 
@@ -53,6 +54,24 @@ TEST(FuseCompiler, UsesCompoundInstructions) {
     EXPECT_EQ(calls("z = x * y + w"), "Mul Add");
     // And here MulAddDst would need a third tile.
     EXPECT_EQ(calls("z = relu(x * y + w)", DType::Half), "Cast Cast Mul Cast AddRelu Cast");
+}
+
+TEST(FuseCompiler, LeavesLeakyReluOutWhereItWouldChangeAZero) {
+    EXPECT_THAT(calls("z = where(x < 0, -2 * x, x)"), Not(HasSubstr("LeakyRelu")));
+}
+
+TEST(FuseCompiler, RoundsAThresholdToBFloat16) {
+    const Program program = compiled("z = min(x, 0.1)", DType::BFloat16).programs[0];
+    const auto call = std::ranges::find(program.whole, Api::Mins, &Instruction::api);
+    ASSERT_NE(call, program.whole.end());
+    EXPECT_EQ(program.graph.constant_at(*call->scalar), reference::kBFloat16.round(0.1));
+}
+
+TEST(FuseCompiler, NeverComparesInModeNe) {
+    for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+        for (const Instruction& instruction : compile(RandomFormula(seed).request).programs[0].whole)
+            ASSERT_NE(instruction.relation, Op::NotEqual) << RandomFormula(seed).arguments();
+    }
 }
 
 TEST(FuseCompiler, ReordersOnlyWhenAsked) {

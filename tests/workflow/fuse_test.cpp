@@ -47,6 +47,11 @@ TEST_F(FuseCommand, ItsReadmeBuildsInstallsAndCallsTheOperator) {
                 AllOf(HasSubstr("y: 33 of 33"), HasSubstr("big: 3 of 3"), HasSubstr("test pass")));
 }
 
+TEST_F(FuseCommand, ListsItsOutputs) {
+    EXPECT_THAT(succeeds("foothill fuse 'r = x + 1; y = r * r; z = -r' --name Op -o op --no-tune --no-test"),
+                AllOf(HasSubstr("Outputs: y, z\n"), HasSubstr("reads them later: r."), HasSubstr("'r_out = r'")));
+}
+
 TEST_F(FuseCommand, OverwritesNothingUnasked) {
     generate("'z = x + 1'");
     generate("'z = x + 1'");
