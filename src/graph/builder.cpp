@@ -106,7 +106,7 @@ void Builder::take_transposition(View& factor, bool& transposes) const {
     transposes = !transposes;
 }
 
-View Builder::multiply(View left, View right, bool transposes_left, bool transposes_right) {
+View Builder::multiply(View left, View right, bool transposes_left, bool transposes_right, bool keeps_float) {
     const DType type = flow.type_of(left);
     const auto length = [](const View& factor, bool is_last) { return *(factor.shape.end() - (is_last ? 1 : 2)); };
     const auto batches_of = [](const View& factor) { return Shape(factor.shape.begin(), factor.shape.end() - 2); };
@@ -120,11 +120,12 @@ View Builder::multiply(View left, View right, bool transposes_left, bool transpo
     if (type != DType::Half && type != DType::Float && type != DType::BFloat16)
         throw UsageError("the cube multiplies float16, bfloat16 and float32 here, and not {}", chip::name_of(type));
     shape->insert(shape->end(), {length(left, transposes_left), length(right, !transposes_right)});
-    if (depth == 0 || opdef::element_count(*shape) == 0) return make_constant(type, *shape);
+    const DType result_type = keeps_float ? DType::Float : type;
+    if (depth == 0 || opdef::element_count(*shape) == 0) return make_constant(result_type, *shape);
 
     take_transposition(left, transposes_left);
     take_transposition(right, transposes_right);
-    View product = add_computed(type, *shape);
+    View product = add_computed(result_type, *shape);
     View output = product;
     // With one matrix on the right, the batches on the left are only more rows.
     if (opdef::element_count(batches_of(right)) == 1 && !transposes_left) {

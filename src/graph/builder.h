@@ -36,8 +36,9 @@ public:
     /// A value of its own, which a step may overwrite.
     View copy(const View& input);
 
-    /// As NumPy's matmul, for factors of two axes or more.
-    View multiply(View left, View right, bool transposes_left = false, bool transposes_right = false);
+    /// As NumPy's matmul, for factors of two axes or more. With `keeps_float`, the sums are not rounded to their type.
+    View multiply(View left, View right, bool transposes_left = false, bool transposes_right = false,
+                  bool keeps_float = false);
 
 private:
     const formula::Formula& parsed(const std::vector<Statement>& statements);

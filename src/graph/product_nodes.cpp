@@ -28,22 +28,26 @@ void gemm(Site& site) {
     if (left.rank() == 0 || right.rank() != 2)
         throw UsageError("{} and {} cannot be multiplied", flow.describe(left), flow.describe(right));
     const bool is_vector = left.rank() == 1;
+    const float alpha = site.real("alpha", 1);
+    const float beta = site.real("beta", 1);
+    const bool has_bias = site.has(2) && beta != 0;
+    // A product that is still to be scaled or shifted must not be rounded, or overflow, in a 16-bit type first.
     View product = site.builder.multiply(is_vector ? left.as({1, left.shape[0]}) : left, right,
-                                         site.integer("transA", 0) != 0 && !is_vector, site.integer("transB", 0) != 0);
+                                         site.integer("transA", 0) != 0 && !is_vector, site.integer("transB", 0) != 0,
+                                         alpha != 1 || has_bias);
     if (is_vector) product.shape.erase(product.shape.begin());
     const auto scaled = [](const char* operand, float factor) {
         return factor == 1 ? operand : literal(factor) + " * " + operand;
     };
-    const float alpha = site.real("alpha", 1);
-    const float beta = site.real("beta", 1);
-    if (!site.has(2) || beta == 0) {
-        site.outputs = {alpha == 1 ? product : site.builder.compute(scaled("$0", alpha), {product})};
+    if (!has_bias) {
+        site.outputs = {alpha == 1 ? product : site.builder.compute(scaled("$0", alpha), {product}, site.type())};
         return;
     }
     const View bias = site.inputs(3)[2];
     if (formula::broadcast(product.shape, bias.shape) != product.shape)
         throw UsageError("its bias, {}, does not fit the product, {}", flow.describe(bias), flow.describe(product));
-    site.outputs = {site.builder.compute(scaled("$0", alpha) + " + " + scaled("$1", beta), {product, bias})};
+    site.outputs = {
+        site.builder.compute(scaled("$0", alpha) + " + " + scaled("$1", beta), {product, bias}, site.type())};
 }
 
 }  // namespace

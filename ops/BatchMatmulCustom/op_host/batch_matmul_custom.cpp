@@ -66,15 +66,17 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
 
     const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
     const int64_t cores = platform.GetCoreNumAic();
-    const ge::DataType given = context->GetInputDesc(0)->GetDataType();
-    const DataType type = given == ge::DT_FLOAT  ? DataType::DT_FLOAT
-                          : given == ge::DT_BF16 ? DataType::DT_BF16
-                                                 : DataType::DT_FLOAT16;
+    const auto for_planner = [](ge::DataType given) {
+        return given == ge::DT_FLOAT  ? DataType::DT_FLOAT
+               : given == ge::DT_BF16 ? DataType::DT_BF16
+                                      : DataType::DT_FLOAT16;
+    };
+    const DataType type = for_planner(context->GetInputDesc(0)->GetDataType());
     MultiCoreMatmulTiling planner(platform);
     planner.SetDim(std::max<int64_t>(cores / tiling->batches, 1));
     planner.SetAType(TPosition::GM, CubeFormat::ND, type, product.transposeA);
     planner.SetBType(TPosition::GM, CubeFormat::ND, type, product.transposeB);
-    planner.SetCType(TPosition::GM, CubeFormat::ND, type);
+    planner.SetCType(TPosition::GM, CubeFormat::ND, for_planner(context->GetOutputDesc(0)->GetDataType()));
     planner.SetOrgShape(FromEnd(c, 1), FromEnd(c, 0), product.Depth());
     planner.SetShape(FromEnd(c, 1), FromEnd(c, 0), product.Depth());
     if (planner.GetTiling(tiling->cube) == -1) {
@@ -103,11 +105,13 @@ namespace ops {
 class BatchMatmulCustom : public OpDef {
 public:
     explicit BatchMatmulCustom(const char* name) : OpDef(name) {
-        const std::vector<ge::DataType> types{ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT};
+        const std::vector<ge::DataType> types{ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
+        // A caller that gives a float32 output gets the sums as the cube has them.
+        const std::vector<ge::DataType> results{ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT};
         const std::vector<ge::Format> formats(types.size(), ge::FORMAT_ND);
         Input("a").ParamType(REQUIRED).DataType(types).Format(formats);
         Input("b").ParamType(REQUIRED).DataType(types).Format(formats);
-        Output("c").ParamType(REQUIRED).DataType(types).Format(formats);
+        Output("c").ParamType(REQUIRED).DataType(results).Format(formats);
         Attr("transpose_a").AttrType(OPTIONAL).Bool(false);
         Attr("transpose_b").AttrType(OPTIONAL).Bool(false);
         SetInferShape(ge::InferShape).SetInferDataType(ge::InferDataType);

@@ -12,7 +12,7 @@ constexpr MatmulConfig kLongRows = GetNormalConfig(true);
 template <typename T, bool transposeA, bool transposeB>
 __aicore__ inline void MultiplyBatches(GM_ADDR a, GM_ADDR b, GM_ADDR c, const BatchMatmulCustomTilingData& tiling,
                                        TPipe& pipe) {
-    using Result = MatmulType<TPosition::GM, CubeFormat::ND, T>;
+    using Result = MatmulType<TPosition::GM, CubeFormat::ND, DTYPE_C>;
     Matmul<MatmulType<TPosition::GM, CubeFormat::ND, T, transposeA>,
            MatmulType<TPosition::GM, CubeFormat::ND, T, transposeB>, Result,
            MatmulType<TPosition::GM, CubeFormat::ND, float>, kLongRows>
@@ -36,10 +36,10 @@ __aicore__ inline void MultiplyBatches(GM_ADDR a, GM_ADDR b, GM_ADDR c, const Ba
         }
         GlobalTensor<T> aGlobal;
         GlobalTensor<T> bGlobal;
-        GlobalTensor<T> cGlobal;
+        GlobalTensor<DTYPE_C> cGlobal;
         aGlobal.SetGlobalBuffer((__gm__ T*)a + aMatrix * rows * depth + (transposeA ? row : row * depth));
         bGlobal.SetGlobalBuffer((__gm__ T*)b + bMatrix * depth * columns + (transposeB ? column * depth : column));
-        cGlobal.SetGlobalBuffer((__gm__ T*)c + (batch * rows + row) * columns + column);
+        cGlobal.SetGlobalBuffer((__gm__ DTYPE_C*)c + (batch * rows + row) * columns + column);
         product.SetTail(rows - row < cube.singleCoreM ? rows - row : cube.singleCoreM,
                         columns - column < cube.singleCoreN ? columns - column : cube.singleCoreN);
         product.SetTensorA(aGlobal, transposeA);
