@@ -48,16 +48,31 @@ void divide(Site& site) {
     site.outputs = {site.builder.compute(text, site.inputs(2))};
 }
 
+/// An integer to a floating-point power. A whole result must not come out a little short and then be truncated.
+std::string mixed_power() {
+    std::string text = "@ba = $0; @ea = cast($1, fp32); ";
+    // While the exponent has a fraction and the base is a square, its root takes its place. In int32, that ends by
+    // 3^16.
+    for (char step = 'a'; step < 'e'; ++step) {
+        text += fmt::format(
+            "@s{0} = min(cast(sqrt(cast(@b{0}, fp32)), int32, rint), 46340); "
+            "@k{0} = (@s{0} * @s{0} == @b{0}) * (@e{0} != cast(@e{0}, int32)); "
+            "@b{1} = where(@k{0}, @s{0}, @b{0}); @e{1} = where(@k{0}, 2 * @e{0}, @e{0}); ",
+            step, static_cast<char>(step + 1));
+    }
+    // What is left of the fraction, such as a third, may give a root that is whole to within the error of float32.
+    return text +
+           "@f = cast(@be, fp32); @n = cast(@ee, int32, floor); @r = @f ** (@ee - @n); @w = cast(@r, int32, rint); "
+           "@p = where((@n >= 0) * (abs(@r - @w) <= 2e-6 * @r), @be ** max(@n, 0) * @w, cast(@f ** @ee, int32)); "
+           "@t = where(@ea == 0.5, @sa - (@sa * @sa > @ba), @p)";
+}
+
 void power(Site& site) {
-    // A whole power of an integer must not come out a little short and then be truncated. So where the exponent's
-    // fraction gives a whole root, to within the error of float32, the rest is done in integers.
-    constexpr const char* kOfIntegers =
-        "@b = cast($0, fp32); @e = cast($1, fp32); @n = cast(@e, int32, floor); @f = @e - @n; "
-        "@r = where(@f == 0.5, sqrt(@b), @b ** @f); @w = cast(@r, int32, rint); "
-        "@k = (@n >= 0) * (abs(@r - @w) <= where(@f == 0.5, 0, 2e-6 * @r)); "
-        "@t = where(@k, $0 ** max(@n, 0) * @w, cast(@b ** @e, int32))";
     const bool is_mixed = !formula::is_real(site.type()) && formula::is_real(site.type(1));
-    site.outputs = {site.builder.compute(is_mixed ? kOfIntegers : "$0 ** $1", site.inputs(2, 2))};
+    // Wider integers can only be constants, which are worked out in double.
+    const bool is_wide = site.type() != DType::Int32 && !formula::is_narrow(site.type());
+    const std::string text = !is_mixed ? "$0 ** $1" : is_wide ? "cast(cast($0, double) ** $1, int64)" : mixed_power();
+    site.outputs = {site.builder.compute(text, site.inputs(2, 2))};
 }
 
 /// From 2^23 on, every float32 is whole, and from 2^52 on every double.
