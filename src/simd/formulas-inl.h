@@ -177,13 +177,13 @@ struct Ln {
 
 /// Arm's estimates look a number up by the first `kBits` of its fraction. Each entry of their tables is the function at
 /// the middle of such an interval, rounded to 8 bits of fraction. That fits a float16 too, even a subnormal one.
-template <int kBits, typename Function>
-HWY_INLINE Floats estimate(Floats normal, Function function) {
+template <int kBits, typename Formula>
+HWY_INLINE Floats estimate(Floats normal) {
     constexpr std::uint32_t kInterval = 1U << (23 - kBits);
     constexpr std::uint32_t kLastPlace = 1U << (23 - 8);
     const Words middle = hn::Or(hn::AndNot(word(kInterval - 1), hn::BitCast(kWord, normal)), word(kInterval / 2));
     const auto is_ordinary = hn::And(hn::Gt(hn::Abs(normal), constant(0)), hn::IsFinite(normal));
-    const Floats value = function(hn::IfThenElse(is_ordinary, hn::BitCast(kFloat, middle), normal));
+    const Floats value = Formula::exact(hn::IfThenElse(is_ordinary, hn::BitCast(kFloat, middle), normal));
     const Words rounded = hn::AndNot(word(kLastPlace - 1), hn::Add(hn::BitCast(kWord, value), word(kLastPlace / 2)));
     return keep_nan(value, hn::BitCast(kFloat, rounded));
 }
@@ -194,7 +194,7 @@ struct Reciprocal {
     static HWY_INLINE Floats apply(Floats x) {
         // After this, neither the operand nor its reciprocal is subnormal.
         const Floats scale = hn::IfThenElse(hn::Lt(hn::Abs(x), constant(1)), constant(0x1p24F), constant(0x1p-24F));
-        return hn::Mul(estimate<8>(hn::Mul(x, scale), exact), scale);
+        return hn::Mul(estimate<8, Reciprocal>(hn::Mul(x, scale)), scale);
     }
 };
 
@@ -203,7 +203,7 @@ struct Rsqrt {
     static HWY_INLINE Floats exact(Floats x) { return hn::Div(constant(1), hn::Sqrt(x)); }
     static HWY_INLINE Floats apply(Floats x) {
         const Floats root_of_scale = hn::IfThenElse(hn::Lt(hn::Abs(x), constant(1)), constant(0x1p12F), constant(1));
-        return hn::Mul(estimate<7>(hn::Mul(x, hn::Mul(root_of_scale, root_of_scale)), exact), root_of_scale);
+        return hn::Mul(estimate<7, Rsqrt>(hn::Mul(x, hn::Mul(root_of_scale, root_of_scale))), root_of_scale);
     }
 };
 
