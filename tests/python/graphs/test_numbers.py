@@ -99,7 +99,13 @@ def test_sines_and_tangents_are_accurate_for_every_finite_angle(tmp_path):
 def test_whole_roots_of_integers_do_not_fall_short(tmp_path):
     text = "(int32[N] b, float[N] e) => (y) { y = Pow(b, e) }"
     roots = np.arange(1, 1291)
-    cases = [(roots**2, 0.5), ((35 * roots) ** 2 - 1, 0.5), (roots**3, 1 / 3), (roots**2, 1.5), (roots[:200] ** 4, 0.75)]
+    cases = [
+        (roots**2, 0.5),
+        ((35 * roots) ** 2 - 1, 0.5),
+        (roots**3, 1 / 3),
+        (roots**2, 1.5),
+        (roots[:200] ** 4, 0.75),
+    ]
     cases += [(roots - 600, 3), (roots, -0.5), (roots, 0.3)]
     b = np.concatenate([bases for bases, _ in cases]).astype(np.int32)
     e = np.concatenate([np.full(len(bases), exponent, np.float32) for bases, exponent in cases])
