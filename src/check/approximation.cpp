@@ -6,10 +6,11 @@ namespace foothill::check {
 
 void report_approximation(device::Block& block, const device::Instruction& instruction) {
     using device::Opcode;
-    block.report(FindingKind::PrecisionLoss, Severity::Warning, instruction.site, [&] {
-        return fmt::format("{} is exact here, but per the documentation about 2e-3 off on the device; {} is precise",
-                           device::name_of(instruction.opcode),
-                           instruction.opcode == Opcode::Rsqrt ? "Sqrt with Div" : "Div");
+    block.report(FindingKind::PrecisionLoss, Severity::Note, instruction.site, [&] {
+        return fmt::format(
+            "{} gives an estimate of 8 bits, up to 4e-3 off, here as on the device; a Newton step refines it, and {} "
+            "is precise",
+            device::name_of(instruction.opcode), instruction.opcode == Opcode::Rsqrt ? "Sqrt with Div" : "Div");
     });
 }
 

@@ -34,6 +34,7 @@ void BlockChecker::observe_buffer(Opcode opcode, Pipe pipe, device::Event event,
 void BlockChecker::observe_plain(const device::PlainCall& call) {
     non_finite_.settle();
     traffic_.hear_flags();
+    traffic_.hash_finished_writes();
     if (!is_unremarkable(call) || !local_races_.observe_repeated(call)) return BlockObserver::observe_plain(call);
     const device::Moment moment = hazards_.order.issue(call.pipe);
     last_site_ = call.site;
@@ -101,6 +102,7 @@ void BlockChecker::note_dependence_on_data(const Instruction& instruction) {
     }();
     if (has_data || !instruction.writes.empty()) return;
     has_noted_dependence_ = true;
+    shared_.lacks_data = true;
     block_.report(FindingKind::UncheckedIndexData, Severity::Note, instruction.site, [] {
         return "the scalar unit reads data here, which a dry run does not compute; with real data the kernel may take "
                "another path";
@@ -111,6 +113,7 @@ void BlockChecker::observe(const Instruction& instruction) {
     if (!device::moves_data(instruction.opcode)) return observe_control(instruction);
     non_finite_.settle();
     traffic_.hear_flags();
+    if (instruction.pipe != Pipe::Scalar) traffic_.hash_finished_writes();
     last_site_ = instruction.site;
     if (instruction.cut_from != 0 || instruction.lanes_asked) check_dropped_work(block_, instruction);
     if (instruction.opcode == Opcode::DumpTensor)

@@ -12,7 +12,7 @@ void check_argument_extent(device::Block& block, const device::Instruction& inst
 /// Calls of which the device does only a part: a copy's tail under 32 bytes, repeats beyond 255, lanes beyond a repeat.
 void check_dropped_work(device::Block& block, const device::Instruction& instruction);
 
-/// Instructions that are exact here and approximate on the device.
+/// Instructions that give only an estimate.
 inline bool is_approximate(device::Opcode opcode) {
     return opcode == device::Opcode::Reciprocal || opcode == device::Opcode::Rsqrt;
 }

@@ -19,9 +19,10 @@ struct Epoch {
     std::uint32_t sent = 0;
     std::shared_ptr<const Knowledge> knows;
 
-    [[nodiscard]] bool follows(std::uint32_t block, const Epoch& other) const {
+    /// Whether it comes after all that the block did while it had sent this many signals.
+    [[nodiscard]] bool follows(std::uint32_t block, std::uint32_t signals) const {
         const auto found = knows != nullptr ? knows->find(block) : Knowledge::const_iterator{};
-        return knows != nullptr && found != knows->end() && found->second > other.sent;
+        return knows != nullptr && found != knows->end() && found->second > signals;
     }
 };
 

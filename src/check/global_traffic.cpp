@@ -1,11 +1,9 @@
 #include "check/global_traffic.h"
 
-#include <fmt/core.h>
-
 #include <cstring>
 #include <utility>
 
-#include "check/wording.h"
+#include "check/value_hash.h"
 #include "simd/convert.h"
 
 namespace foothill::check {
@@ -16,10 +14,7 @@ using device::Opcode;
 using device::Pipe;
 using device::Region;
 
-/// So that the logs stay within a quarter of the argument.
-std::size_t most_runs(const device::Argument& argument) {
-    return std::max<std::size_t>(1 << 14, argument.bytes / 16 / sizeof(Run));
-}
+constexpr std::size_t kFewestCompacted = std::size_t{1} << 16;
 
 /// Whether device::written_row knows its bytes.
 bool shows_its_bytes(const Instruction& copy) {
@@ -27,49 +22,30 @@ bool shows_its_bytes(const Instruction& copy) {
            (!copy.reads.empty() && copy.reads[0].space == device::Space::Local && !copy.links);
 }
 
-Interval first_overlap(const Run& run, const Run& other) {
-    if (!run.bounds().overlaps(other.bounds())) return {};
-    for (std::uint64_t index = 0; index < run.count; ++index) {
-        if (const Interval shared = other.overlap(run.piece(index)); !shared.empty()) return shared;
-    }
-    return {};
-}
-
-/// Whether a copy leaves as they are the bytes that an earlier one also writes.
-bool changes_nothing(const Instruction& copy, const Run& run, const Run& earlier) {
-    if (!shows_its_bytes(copy)) return false;
-    for (std::uint64_t index = 0; index < run.count; ++index) {
-        const Interval piece = run.piece(index);
-        for (Interval shared = earlier.overlap(piece); !shared.empty();
-             shared = earlier.overlap({shared.end, piece.end})) {
-            if (std::memcmp(shared.begin, written_row(copy, index) + (shared.begin - piece.begin), shared.bytes()) != 0)
-                return false;
-        }
-    }
-    return true;
-}
-
 }  // namespace
 
 GlobalTraffic::GlobalTraffic(SharedState& shared, device::Block& block, Hazards& hazards)
     : shared_(shared), block_(block), hazards_(hazards), logs_(shared.arguments.size()) {}
 
-GlobalTraffic::Log& GlobalTraffic::log_of(const SharedArgument& argument) {
+GlobalTraffic::Log& GlobalTraffic::log_of(SharedArgument& argument) {
     std::unique_ptr<Log>& log = logs_[&argument - shared_.arguments.data()];
-    if (log == nullptr) log = std::make_unique<Log>();
+    if (log == nullptr) log = std::make_unique<Log>(Log{.argument = argument, .compacted_at = kFewestCompacted});
     return *log;
 }
 
 /// Kernels make flags of a few integers in the workspace. A scalar read can see one change only past its cache.
 bool GlobalTraffic::may_be_flag(const Instruction& instruction, const Region& region, bool writes) {
     constexpr std::uint64_t kLargestFlag = 64;
-    constexpr std::uint32_t kMostPosted = 1 << 14;
+    // A core that writes to more places than this is writing data, which is held to the stricter rules.
+    constexpr std::size_t kMostFlags = 1 << 14;
     if (instruction.opcode == Opcode::ReadGmByPassDCache || instruction.opcode == Opcode::WriteGmByPassDCache)
         return true;
     if (region.window->argument->role <= device::Argument::Role::Output || simd::is_real(region.type) ||
         bits_of(region.type) < 32)
         return false;
-    if (writes) return region.extent <= kLargestFlag && flags_posted_ < kMostPosted;
+    if (writes)
+        return region.extent <= kLargestFlag &&
+               (flags_posted_.size() < kMostFlags || flags_posted_.contains(region.base));
     return instruction.pipe == Pipe::Scalar ? uses_cache_control_
                                             : region.extent <= kLargestFlag * block_.launch->cores();
 }
@@ -94,92 +70,91 @@ void GlobalTraffic::observe(const Instruction& instruction, const Region& region
                       instruction.opcode == Opcode::Pointer,
             .flag = may_be_flag(instruction, region, writes),
             .bursts = copies && !dense};
-    const Interval bounds = region.bounds();
-    if (log.written.overlaps(bounds) || (writes && log.read.overlaps(bounds)))
-        race_with_copies(log, instruction, region, run);
-    if (log.cached.overlaps(bounds)) race_with_cache(log, instruction, region, run);
-    Interval& touched = run.cached ? log.cached : writes ? log.written : log.read;
-    touched = touched.hull(bounds);
-
-    if (copies && writes && !block_.launch->dry && shows_its_bytes(instruction)) {
-        for (std::uint32_t burst = 0; burst < region.rows; ++burst) {
-            run.sum = add_checksums(run.sum, checksum(region.base + burst * region.row_stride,
-                                                      written_row(instruction, burst), region.row_bytes));
-        }
+    for (Copies& earlier : log.copies) {
+        if (writes || earlier.kind != Run::Kind::Read) race_with_copies(earlier, instruction, region, run);
     }
-    if (copies) log.transfers[log.transfer_count++ % log.transfers.size()] = {run, moment};
-    if (argument.run_count < most_runs(*argument.argument) * (writes ? 2 : 1)) {
-        const std::size_t before = log.runs.size();
-        log.published = std::min(log.published, append_run(log.runs, log.sealed, run));
-        if (log.runs.size() > before) ++argument.run_count;
-    } else if (writes) {
-        argument.lost_writes = true;
-    }
+    log.cache.observe(block_, *region.window->argument, run, log.runs);
 
-    if (run.flag && !writes) polled_ = bounds;
+    const bool needs_hash = run.kind == Run::Kind::Write && compares_values();
+    const bool has_values = copies && shows_its_bytes(instruction);
+    for (std::uint32_t burst = 0; needs_hash && has_values && burst < region.rows; ++burst)
+        run.hash +=
+            hash_values(region.base + burst * region.row_stride, written_row(instruction, burst), region.row_bytes);
+    if (copies) remember_copy(log, run, moment);
+    record(log, run, needs_hash && !has_values);
+
+    if (run.flag && !writes) polled_ = region.bounds();
     if (run.flag && writes) {
-        ++flags_posted_;
+        flags_posted_.insert(region.base);
         shared_.messages.post(region.base, block_.index, epochs_.back());
         epochs_.push_back({epochs_.back().sent + 1, epochs_.back().knows});
     }
 }
 
-void GlobalTraffic::race_with_copies(Log& log, const Instruction& instruction, const Region& region, const Run& run) {
-    for (const Transfer& earlier : std::span(log.transfers).first(std::min(log.transfer_count, log.transfers.size()))) {
-        if (!earlier.run.writes() && !run.writes()) continue;
-        if (run.kind == Run::Kind::Atomic && earlier.run.kind == Run::Kind::Atomic) continue;
-        if ((run.flag && earlier.run.flag) || hazards_.order.precedes(earlier.moment, instruction.pipe)) continue;
-        const Interval shared = first_overlap(run, earlier.run);
-        if (shared.empty()) continue;
-        const Run& read = run.writes() ? earlier.run : run;
-        if (read.has_only_surplus_from(shared.begin, read.bounds())) continue;
-        const Hazard hazard = !run.writes()          ? Hazard::ReadAfterWrite
-                              : earlier.run.writes() ? Hazard::WriteAfterWrite
-                                                     : Hazard::WriteAfterRead;
-        const Use use{earlier.moment, earlier.run.site};
-        if (!hazards_.is_open(use, instruction.pipe, hazard)) continue;
-        const bool plain_writes = run.kind == Run::Kind::Write && earlier.run.kind == Run::Kind::Write;
-        if (plain_writes && (block_.launch->dry || changes_nothing(instruction, run, earlier.run))) continue;
-        hazards_.report(use, instruction, region, shared, hazard);
+void GlobalTraffic::record(Log& log, const Run& run, bool lacks_hash) {
+    if (log.argument.is_log_cut_short) return;
+    if (run.writes()) hash_write(log);
+    if (log.runs.size() >= log.compacted_at) {
+        // The store may not be over, so its run is hashed whole later.
+        if (const auto write = std::exchange(log.unhashed, std::nullopt)) log.runs[write->holder].rewritten = true;
+        compact_runs(log.runs, log.sealed);
+        log.published = std::min(log.published, log.sealed);
+        log.compacted_at = log.runs.size() + std::max(log.runs.size() - log.sealed, kFewestCompacted);
+    }
+    const Appended appended = append_run(log.runs, log.sealed, run);
+    log.published = std::min(log.published, appended.first_changed);
+    if (lacks_hash) log.unhashed = {run, appended.holder};
+    has_unhashed_writes_ |= lacks_hash;
+    // Only growth is counted, so whether the limit is reached does not depend on how the blocks take turns.
+    if (log.runs.size() > log.most_runs) {
+        const std::size_t growth = log.runs.size() - std::exchange(log.most_runs, log.runs.size());
+        if ((log.argument.run_count += growth) > shared_.limits.runs) log.argument.is_log_cut_short = true;
     }
 }
 
-void GlobalTraffic::race_with_cache(Log& log, const Instruction& instruction, const Region& region, const Run& run) {
-    constexpr std::size_t kRecent = 64;
-    const auto report = [&](const Run& earlier, Interval shared, std::string_view why) {
-        device::Report* added =
-            block_.report(FindingKind::ScalarCacheIncoherence, Severity::Error, instruction.site, [&] {
-                return fmt::format("{} {} {}, {}; DataCacheCleanAndInvalid must come between",
-                                   device::name_of(instruction.opcode), run.writes() ? "writes" : "reads",
-                                   describe_part(*region.window->argument, shared), why);
-            });
-        if (added != nullptr) added->related = {{"the earlier write is here", earlier.site}};
+void GlobalTraffic::remember_copy(Log& log, const Run& run, device::Moment moment) {
+    auto own = std::ranges::find_if(log.copies, [&](const Copies& each) {
+        return each.pipe == moment.pipe && each.kind == run.kind && each.flag == run.flag;
+    });
+    if (own == log.copies.end()) own = log.copies.insert(own, {moment.pipe, run.kind, run.flag});
+    // What the scalar unit has waited for comes before all that follows.
+    if (hazards_.order.precedes({own->pipe, own->history.last_tick()}, Pipe::Scalar)) {
+        release(log, *own, own->history.last_tick());
+        own->history.clear();
+    }
+    own->history.add(run, moment.tick);
+}
+
+void GlobalTraffic::race_with_copies(Copies& copies, const Instruction& instruction, const Region& region,
+                                     const Run& run) {
+    if ((run.kind == Run::Kind::Atomic && copies.kind == Run::Kind::Atomic) || (run.flag && copies.flag)) return;
+    const Hazard hazard = !run.writes()                    ? Hazard::ReadAfterWrite
+                          : copies.kind != Run::Kind::Read ? Hazard::WriteAfterWrite
+                                                           : Hazard::WriteAfterRead;
+    const auto judge = [&](const AccessHistory::Access& earlier, std::uint64_t piece, Interval shared) {
+        const Use use{{copies.pipe, earlier.tick}, earlier.site};
+        if (run.has_only_surplus_from(shared.begin, run.bounds()) || !hazards_.is_open(use, instruction.pipe, hazard))
+            return;
+        const auto changes_nothing = [&] {
+            return shows_its_bytes(instruction) &&
+                   std::memcmp(shared.begin, written_row(instruction, piece) + (shared.begin - run.piece(piece).begin),
+                               shared.bytes()) == 0;
+        };
+        const bool plain_writes = run.kind == Run::Kind::Write && copies.kind == Run::Kind::Write;
+        if (plain_writes && (block_.launch->dry || changes_nothing())) return;
+        hazards_.report(use, instruction, region, shared, hazard);
     };
-    if (run.cached) {
-        for (const Run& copy : log.bypassed) {
-            const Interval shared = first_overlap(run, copy);
-            if (!shared.empty() && !run.writes())
-                report(copy, shared, "which the scalar cache may hold from before a copy wrote them");
-        }
-        return;
-    }
-    for (const Run& earlier : std::span(log.runs).last(std::min(log.runs.size(), kRecent))) {
-        const Interval shared = earlier.cached && !earlier.cleaned ? first_overlap(run, earlier) : Interval{};
-        if (shared.empty()) continue;
-        if (earlier.writes()) report(earlier, shared, "whose last value may still be only in the scalar cache");
-        if (!earlier.writes() && run.writes() && log.bypassed.size() < kRecent)
-            log.bypassed.push_back({shared.begin, shared.bytes(), 0, 1, run.site});
-    }
+    copies.history.for_each_overlap(run, hazards_.order.last_finished(copies.pipe, instruction.pipe), judge);
 }
 
 const std::uint8_t* GlobalTraffic::quiet_until(const SharedArgument& argument, const Region& element) const {
     const Log* log = logs_[&argument - shared_.arguments.data()].get();
-    const bool near_copies =
-        log != nullptr && (log->written.end > element.base || log->read.end > element.base) &&
-        std::any_of(log->transfers.begin(), log->transfers.end(), [&](const Transfer& transfer) {
-            return !hazards_.order.precedes(transfer.moment, Pipe::Scalar) && transfer.run.bounds().end > element.base;
-        });
-    return near_copies || (log != nullptr && !log->bypassed.empty()) ? nullptr : argument.argument->extent().end;
+    const auto is_near = [&](const Copies& copies) {
+        return copies.history.bounds().end > element.base &&
+               !hazards_.order.precedes({copies.pipe, copies.history.last_tick()}, Pipe::Scalar);
+    };
+    const bool is_quiet = log == nullptr || (std::ranges::none_of(log->copies, is_near) && !log->cache.may_be_stale());
+    return is_quiet ? argument.argument->extent().end : nullptr;
 }
 
 void GlobalTraffic::hear_polled_flags() {
@@ -205,12 +180,25 @@ void GlobalTraffic::publish(SharedArgument& argument) {
     log.published = log.runs.size();
 }
 
-/// The scalar unit's values are known only after its stores.
+/// The values are read back as soon as may be, as another core's thread may overwrite them.
+void GlobalTraffic::hash_write(Log& log) {
+    if (!log.unhashed) return;
+    log.runs[log.unhashed->holder].hash += hash_now(log.unhashed->run);
+    log.unhashed.reset();
+}
+
+void GlobalTraffic::hash_all_writes() {
+    has_unhashed_writes_ = false;
+    for (const auto& log : logs_) {
+        if (log != nullptr) hash_write(*log);
+    }
+}
+
 void GlobalTraffic::seal(Log& log) const {
+    hash_write(log);
     for (; log.sealed < log.runs.size(); ++log.sealed) {
         Run& run = log.runs[log.sealed];
-        if (run.writes() && run.cached && block_.launch->cores() > 1 && !block_.launch->dry)
-            run.sum = checksum_now(run);
+        if (run.kind == Run::Kind::Write && run.rewritten && compares_values()) run.hash = hash_now(run);
     }
 }
 
@@ -223,26 +211,37 @@ void GlobalTraffic::before_signal() {
     }
 }
 
+/// Logs a second time those of the copies up to the tick that a signal has left behind.
+void GlobalTraffic::release(Log& log, Copies& copies, device::Tick until) {
+    copies.history.for_each_between(copies.released_until, std::min(until, copies.signalled_at), [&](Run run) {
+        run.outlasted_signals = copies.outlasted_signals;
+        record(log, run, false);
+    });
+    copies.released_until = std::max(copies.released_until, until);
+}
+
 /// A signal speaks only for its own pipe, and for what that has waited for. Other copies go on after it.
-void GlobalTraffic::carry_over_unfinished(Pipe signalling) {
-    if (signalling == Pipe::All) return;
+void GlobalTraffic::after_signal(Pipe signalling) {
     for (const auto& log : logs_) {
         if (log == nullptr) continue;
-        for (const Transfer& transfer : log->transfers) {
-            if (hazards_.order.precedes(transfer.moment, signalling)) continue;
-            log->runs.emplace_back(transfer.run).epoch = static_cast<std::uint32_t>(epochs_.size() - 1);
+        for (Copies& copies : log->copies) {
+            const device::Tick last = copies.history.last_tick();
+            release(*log, copies,
+                    signalling == Pipe::All ? last : hazards_.order.last_finished(copies.pipe, signalling));
+            copies.signalled_at = last;
+            copies.outlasted_signals = epochs_.back().sent;
         }
     }
 }
 
 void GlobalTraffic::observe_control(const Instruction& instruction) {
+    hash_finished_writes();
     if (instruction.opcode == Opcode::DataCacheCleanAndInvalid) {
         uses_cache_control_ = true;
         for (const auto& log : logs_) {
-            if (log == nullptr || log->cached.empty()) continue;
+            if (log == nullptr || log->cache.empty()) continue;
             for (auto run = log->runs.rbegin(); run != log->runs.rend() && !run->cleaned; ++run) run->cleaned = true;
-            log->cached = {};
-            log->bypassed.clear();
+            log->cache.clean();
         }
     } else if (const device::Signal* signal = instruction.signal) {
         const Epoch now = epochs_.back();
@@ -250,17 +249,18 @@ void GlobalTraffic::observe_control(const Instruction& instruction) {
         before_signal();
         shared_.messages.post(*signal, block_.index, now);
         epochs_.push_back({now.sent + 1, now.knows});
-        carry_over_unfinished(instruction.pipe);
+        after_signal(instruction.pipe);
     }
 }
 
 void GlobalTraffic::finish() {
-    for (std::size_t index = 0; index < logs_.size(); ++index) {
-        if (logs_[index] == nullptr) continue;
-        seal(*logs_[index]);
-        SharedArgument& argument = shared_.arguments[index];
-        const std::lock_guard lock(argument.mutex);
-        argument.runs.insert(argument.runs.end(), logs_[index]->runs.begin(), logs_[index]->runs.end());
+    for (const auto& log : logs_) {
+        if (log == nullptr) continue;
+        for (Copies& copies : log->copies) release(*log, copies, copies.history.last_tick());
+        seal(*log);
+        group_repeats(log->runs);
+        const std::lock_guard lock(log->argument.mutex);
+        log->argument.runs_of_blocks[block_.index] = std::move(log->runs);
     }
     const std::lock_guard lock(shared_.mutex);
     if (epochs_.size() > 1) shared_.epochs[block_.index] = std::move(epochs_);

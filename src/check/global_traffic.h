@@ -1,6 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "check/hazards.h"
+#include "check/scalar_cache.h"
 #include "check/shared_state.h"
 
 namespace foothill::check {
@@ -19,6 +22,10 @@ public:
     void hear_flags() {
         if (!polled_.empty()) hear_polled_flags();
     }
+    /// For each instruction but the scalar unit's, whose stores may go on unseen until then.
+    void hash_finished_writes() {
+        if (has_unhashed_writes_) hash_all_writes();
+    }
     void finish();
 
     /// Whether the block's latest writes cover the range.
@@ -30,35 +37,50 @@ public:
     [[nodiscard]] const std::uint8_t* quiet_until(const SharedArgument& argument, const device::Region& element) const;
 
 private:
-    struct Transfer {
+    /// The copies that have one pipe, one kind, and the same answer to whether they may be flags.
+    struct Copies {
+        device::Pipe pipe;
+        Run::Kind kind;
+        bool flag;
+        AccessHistory history;
+        /// Some signal has spoken for the copies up to the first tick. Those after it, up to the second, were still
+        /// under way at the last signal, which made the count of signals `outlasted_signals`.
+        device::Tick released_until = 0;
+        device::Tick signalled_at = 0;
+        std::uint32_t outlasted_signals = 0;
+    };
+    /// A write whose values are known only once it is done, and the index of the run that has it.
+    struct UnhashedWrite {
         Run run;
-        device::Moment moment;
+        std::size_t holder;
     };
     struct Log {
+        SharedArgument& argument;
         std::vector<Run> runs;
-        /// Runs before these have been published, and have their checksums, and take no more pieces.
+        /// Runs before these have been published, and have their hashes, and take no more pieces.
         std::size_t published = 0;
         std::size_t sealed = 0;
-        /// The latest copies, which may still be under way. A pipe holds no more than so many.
-        std::array<Transfer, 16> transfers{};
-        std::size_t transfer_count = 0;
-        /// Bounds of all that copies read and wrote, and of what the scalar cache may hold.
-        Interval read;
-        Interval written;
-        Interval cached;
-        /// Copies that went past the cache.
-        std::vector<Run> bypassed;
+        /// The size at which the runs are next compacted, and the largest that they have had.
+        std::size_t compacted_at;
+        std::size_t most_runs = 0;
+        std::optional<UnhashedWrite> unhashed;
+        std::vector<Copies> copies;
+        ScalarCache cache;
     };
 
-    Log& log_of(const SharedArgument& argument);
-    void race_with_copies(Log& log, const device::Instruction& instruction, const device::Region& region,
+    Log& log_of(SharedArgument& argument);
+    void record(Log& log, const Run& run, bool lacks_hash);
+    void remember_copy(Log& log, const Run& run, device::Moment moment);
+    void race_with_copies(Copies& copies, const device::Instruction& instruction, const device::Region& region,
                           const Run& run);
-    void race_with_cache(Log& log, const device::Instruction& instruction, const device::Region& region,
-                         const Run& run);
     bool may_be_flag(const device::Instruction& instruction, const device::Region& region, bool writes);
     void hear_polled_flags();
     void before_signal();
-    void carry_over_unfinished(device::Pipe signalling);
+    void after_signal(device::Pipe signalling);
+    void release(Log& log, Copies& copies, device::Tick until);
+    [[nodiscard]] bool compares_values() const { return block_.launch->cores() > 1 && !block_.launch->dry; }
+    static void hash_write(Log& log);
+    void hash_all_writes();
     void seal(Log& log) const;
 
     SharedState& shared_;
@@ -67,7 +89,8 @@ private:
     std::vector<std::unique_ptr<Log>> logs_;
     std::vector<Epoch> epochs_{1};
     Interval polled_;
-    std::uint32_t flags_posted_ = 0;
+    std::set<const std::uint8_t*> flags_posted_;
+    bool has_unhashed_writes_ = false;
     bool uses_cache_control_ = false;
 };
 

@@ -7,32 +7,22 @@ namespace {
 
 using Cause = Origin::Cause;
 
-/// One or two such bytes are as likely to be data, so a narrow element needs neighbours that look the same.
-bool is_garbage(Interval element, Interval extent) {
+/// One or two such bytes are as likely to be data that the host wrote unseen. So a narrow element needs neighbours that
+/// look the same, or must be all that lies between known writes.
+bool is_garbage(Interval element, const SharedArgument& argument) {
     constexpr std::uint64_t kConvincing = 4;
     const auto is_fresh = [](std::uint8_t byte) { return byte == device::kGarbage; };
     if (!std::all_of(element.begin, element.end, is_fresh)) return false;
+    const Interval extent = argument.argument->extent();
     while (element.bytes() < kConvincing && element.begin > extent.begin && is_fresh(element.begin[-1]))
         --element.begin;
     while (element.bytes() < kConvincing && element.end < extent.end && is_fresh(*element.end)) ++element.end;
-    return element.bytes() >= std::min(kConvincing, extent.bytes());
-}
-
-auto first_spoiled(SharedArgument& argument, const std::uint8_t* address) {
-    auto found = argument.spoiled.upper_bound(address);
-    return found != argument.spoiled.begin() && std::prev(found)->second.end > address ? std::prev(found) : found;
-}
-
-void unspoil(SharedArgument& argument, Interval range) {
-    for (auto found = first_spoiled(argument, range.begin);
-         found != argument.spoiled.end() && found->first < range.end;) {
-        if (found->second.end > range.end) argument.spoiled.emplace(range.end, found->second);
-        if (found->first < range.begin) {
-            (found++)->second.end = range.begin;
-        } else {
-            found = argument.spoiled.erase(found);
-        }
-    }
+    const auto is_accounted_for = [&](const std::uint8_t* byte) {
+        const Interval one{byte, byte + 1};
+        return !extent.covers(one) || argument.defined.first_within(one) ||
+               device::GlobalMemory::instance().first_written_within(one);
+    };
+    return element.bytes() >= kConvincing || (is_accounted_for(element.begin - 1) && is_accounted_for(element.end));
 }
 
 }  // namespace
@@ -59,7 +49,7 @@ void GlobalValues::find_unwritten(SharedArgument& argument, Interval range, std:
         if (earlier) argument.defined.add(*earlier);
         const std::uint8_t* at = range.begin;
         const auto is_garbage_at = [&](const std::uint8_t* limit) {
-            return is_garbage({at, std::min(at + element_bytes, limit)}, extent);
+            return is_garbage({at, std::min(at + element_bytes, limit)}, argument);
         };
         if (shared_.launch.dry || argument.is_recycled) at = end;
         while (at < end && is_garbage_at(end)) at += element_bytes;
@@ -89,32 +79,28 @@ void GlobalValues::for_each_undefined(const device::Region& region, Interval ran
         return;
 
     const std::lock_guard lock(argument.mutex);
-    for (auto found = first_spoiled(argument, range.begin); found != argument.spoiled.end() && found->first < range.end;
-         ++found) {
-        visit(range.within({found->first, found->second.end}), found->second.origin);
-    }
-    if (!starts_defined && !argument.lost_writes)
+    argument.spoiled.for_each_within(range,
+                                     [&](Interval part, const Spoiled& spoiled) { visit(part, spoiled.origin); });
+    if (!starts_defined && !argument.is_log_cut_short)
         find_unwritten(argument, range, std::max<std::uint64_t>(bytes_of(region.type), 1), visit);
 }
 
 void GlobalValues::clear(SharedArgument& argument, const device::Region& region) {
     const std::lock_guard lock(argument.mutex);
     region.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {
-        unspoil(argument, {begin, begin + bytes});
+        argument.spoiled.erase({begin, begin + bytes});
     });
     argument.has_spoiled = !argument.spoiled.empty();
 }
 
 void GlobalValues::spoil(const device::Region& region, Interval range, const Spoiled& spoiled) {
-    constexpr std::size_t kMostKept = 1 << 16;
     SharedArgument* named = shared_.argument_of(region);
     if (named == nullptr) return;
     SharedArgument& argument = *named->storage;
     range = range.within(argument.argument->extent());
     const std::lock_guard lock(argument.mutex);
-    if (range.empty() || argument.spoiled.size() >= kMostKept) return;
-    unspoil(argument, range);
-    argument.spoiled.emplace(range.begin, spoiled).first->second.end = range.end;
+    if (range.empty()) return;
+    argument.spoiled.assign(range, spoiled);
     argument.has_spoiled = true;
 }
 

@@ -7,6 +7,10 @@
 
 namespace foothill::check {
 
+/// An entry as one line, with its ending, and back. A line that cannot be read gives an error that says so.
+std::string journal_line(const Entry& entry);
+Entry entry_in_journal(const std::string& line);
+
 /// These return false if no process is collecting.
 bool send_to_collector(const Entry& entry);
 bool send_launch_to_collector(std::string_view op);

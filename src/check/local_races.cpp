@@ -6,6 +6,13 @@ using device::Instruction;
 using device::Pipe;
 using device::Region;
 
+namespace {
+
+/// No two pipes that usually read the same memory share a place among a segment's reads.
+std::size_t reader_of(Pipe pipe) { return pipe == Pipe::Vector || pipe == Pipe::Fix ? 0 : 1; }
+
+}  // namespace
+
 LocalRaces::LocalRaces(Hazards& hazards)
     : hazards_(hazards), segments_{{nullptr}, {reinterpret_cast<const std::uint8_t*>(UINTPTR_MAX)}} {}
 
@@ -89,18 +96,30 @@ void LocalRaces::confirm(const Use& earlier, const Instruction& instruction, con
             check(segment.write, Hazard::WriteAfterWrite);
     }
     if (!recorded) return;
-    if (!writes) return record_read(first, range.end, pipe == Pipe::Vector ? 0 : 1, use);
+    if (!writes) return record_read(first, range.end, reader_of(pipe), use);
     segments_[first] = {range.begin, use};
     if (end > first + 1)
         segments_.erase(segments_.begin() + static_cast<std::ptrdiff_t>(first) + 1,
                         segments_.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
+/// Recording a strided call by its bounds wipes out the history of its gaps, which must then have nothing under way.
+bool LocalRaces::is_all_over(Interval range, Pipe pipe) const {
+    const auto is_over = [&](const Use& earlier) { return hazards_.is_plainly_closed(earlier, pipe); };
+    for (std::size_t index = find(range.begin); segments_[index].begin < range.end; ++index) {
+        if (!is_over(segments_[index].write) || !std::ranges::all_of(segments_[index].reads, is_over)) return false;
+    }
+    return true;
+}
+
 [[gnu::always_inline]] inline void LocalRaces::access(const Instruction& instruction, const Region& region,
                                                       const Use& use, bool writes) {
     if (region.space != device::Space::Local) return;
-    const bool by_bounds = instruction.pipe <= Pipe::Vector && hazards_.auto_sync();
-    if (by_bounds || region.dense()) return access_range(instruction, region, region.bounds(), use, writes);
+    const auto may_go_by_bounds = [&] {
+        return instruction.pipe <= Pipe::Vector && hazards_.auto_sync() &&
+               (instruction.pipe == Pipe::Scalar || is_all_over(region.bounds(), instruction.pipe));
+    };
+    if (region.dense() || may_go_by_bounds()) return access_range(instruction, region, region.bounds(), use, writes);
     region.for_each_range([&](const std::uint8_t* begin, std::uint64_t bytes) {
         access_range(instruction, region, {begin, begin + bytes}, use, writes);
     });
@@ -139,7 +158,7 @@ bool LocalRaces::observe_repeated(const device::PlainCall& call) {
             return false;
     }
     const Use use{hazards_.order.next(pipe), call.site};
-    if (read[0] != nullptr) read[0]->reads[pipe == Pipe::Vector ? 0 : 1] = use;
+    if (read[0] != nullptr) read[0]->reads[reader_of(pipe)] = use;
     if (read[1] != nullptr) read[1]->reads[0] = use;
     if (written != nullptr) *written = {written->begin, use};
     return true;

@@ -25,11 +25,12 @@ private:
     struct Segment {
         const std::uint8_t* begin;
         Use write;
-        /// By the vector unit, and by any other but the scalar one.
+        /// The last by the vector unit or Fixpipe, and by any other but the scalar one.
         std::array<Use, 2> reads;
     };
 
     [[nodiscard]] std::size_t find(const std::uint8_t* address) const;
+    [[nodiscard]] bool is_all_over(Interval range, device::Pipe pipe) const;
     std::size_t split_at(const std::uint8_t* address);
     std::uint32_t& hint_for(const std::uint8_t* address);
     Segment* segment_of(const abi::LocalRef& tensor, std::uint64_t bytes);

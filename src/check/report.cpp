@@ -1,11 +1,11 @@
 #include "check/report.h"
 
-#include <algorithm>
 #include <cstdio>
 
 #include "check/journal.h"
 #include "support/error.h"
 #include "support/finding_kinds.h"
+#include "support/fork.h"
 
 namespace foothill::check {
 namespace {
@@ -20,13 +20,9 @@ Entry make_entry(Finding finding, bool fatal) {
     return {finding, fatal ? Suppressed::No : named, fatal, text_of(finding.where), render(finding)};
 }
 
-}  // namespace
+const AfterFork kRestartReport([] { ProcessReport::instance().restart_after_fork(); });
 
-bool same_fault(const Finding& left, const Finding& right) {
-    return left.kind == right.kind && left.severity == right.severity && left.code == right.code &&
-           left.op == right.op && left.where.file == right.where.file && left.where.line == right.where.line &&
-           (left.where.line > 0 || left.message == right.message);
-}
+}  // namespace
 
 ProcessReport& ProcessReport::instance() {
     static auto* const report = new ProcessReport;
@@ -35,8 +31,7 @@ ProcessReport& ProcessReport::instance() {
 
 void ProcessReport::write_to(const fs::path& file, Format format) {
     const std::lock_guard lock(mutex_);
-    write_file(file, format_report(entries_, format));
-    files_.push_back({fs::absolute(file), format});
+    files_.emplace_back(file, format, entries_);
 }
 
 void ProcessReport::stop_printing() {
@@ -44,8 +39,9 @@ void ProcessReport::stop_printing() {
     prints_ = false;
 }
 
-bool ProcessReport::add(const Finding& finding) {
-    const Entry entry = make_entry(finding, finding.code != 0);
+bool ProcessReport::add(const Finding& finding, Entry::Stage stage) {
+    Entry entry = make_entry(finding, finding.code != 0);
+    entry.stage = stage;
     add(entry);
     return entry.suppressed == Suppressed::No;
 }
@@ -54,16 +50,15 @@ void ProcessReport::add_fatal(const Finding& finding) { add(make_entry(finding, 
 
 void ProcessReport::add(const Entry& entry) {
     const std::lock_guard lock(mutex_);
-    const bool counts = entry.suppressed == Suppressed::No;
-    const auto repeats = [&](const Entry& earlier) {
-        return same_fault(earlier.finding, entry.finding) && counts == (earlier.suppressed == Suppressed::No);
-    };
-    if (std::ranges::any_of(entries_, repeats)) return;
-    entries_.push_back(entry);
-    if (!send_to_collector(entry) && counts && prints_) std::fputs(entry.text.c_str(), stderr);
-    for (const File& file : files_) {
+    const Merged merged = merge(entries_, entry);
+    if (merged == Merged::Repeat) return;
+    if (!send_to_collector(entry) && merged == Merged::New && entry.suppressed == Suppressed::No) {
+        if (prints_) std::fputs(entry.text.c_str(), stderr);
+        if (entry.finding.severity == Severity::Error) ++uncollected_errors_;
+    }
+    for (ReportFile& file : files_) {
         try {
-            write_file(file.path, format_report(entries_, file.format));
+            file.add(entry);
         } catch (const UsageError& error) {
             fmt::print(stderr, "foothill: error: {}\n", error.what());
         }
@@ -73,6 +68,28 @@ void ProcessReport::add(const Entry& entry) {
 Counts ProcessReport::counts() const {
     const std::lock_guard lock(mutex_);
     return count(entries_);
+}
+
+std::vector<Entry> ProcessReport::take_passed_over() {
+    const std::lock_guard lock(mutex_);
+    std::vector<Entry> news;
+    for (; taken_ < entries_.size(); ++taken_) {
+        if (!entries_[taken_].fatal) news.push_back(entries_[taken_]);
+    }
+    return news;
+}
+
+void ProcessReport::close_files() {
+    const std::lock_guard lock(mutex_);
+    files_.clear();
+}
+
+void ProcessReport::restart_after_fork() {
+    // A thread that the child lacks may have been in the middle of a change, so these are not destroyed.
+    std::construct_at(&mutex_);
+    std::construct_at(&entries_);
+    taken_ = 0;
+    uncollected_errors_ = 0;
 }
 
 }  // namespace foothill::check

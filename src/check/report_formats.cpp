@@ -1,5 +1,7 @@
 #include "check/report_formats.h"
 
+#include <algorithm>
+
 #include "check/report_json.h"
 #include "support/error.h"
 #include "support/finding_kinds.h"
@@ -32,6 +34,26 @@ Json as_json(std::span<const Entry> entries) {
 SourceLine place_from(const Json& json) { return {json.at("file"), json.at("line")}; }
 
 }  // namespace
+
+bool same_fault(const Finding& left, const Finding& right) {
+    return left.kind == right.kind && left.severity == right.severity && left.code == right.code &&
+           left.op == right.op && left.where.file == right.where.file && left.where.line == right.where.line &&
+           (left.where.line > 0 || left.message == right.message);
+}
+
+Merged merge(std::vector<Entry>& entries, const Entry& entry) {
+    using enum Entry::Stage;
+    const auto known = std::ranges::find_if(entries, [&](const Entry& earlier) {
+        return same_fault(earlier.finding, entry.finding) &&
+               (earlier.suppressed == Suppressed::No) == (entry.suppressed == Suppressed::No);
+    });
+    const bool is_new = known == entries.end();
+    if (is_new ? entry.stage == Withdrawn : known->stage != Early || entry.stage == Early) return Merged::Repeat;
+    // A final entry goes to the end, so that the order does not depend on what was announced.
+    if (!is_new) entries.erase(known);
+    if (entry.stage != Withdrawn) entries.push_back(entry);
+    return is_new ? Merged::New : Merged::Settled;
+}
 
 Counts count(std::span<const Entry> entries) {
     Counts counts;

@@ -15,7 +15,18 @@ struct Entry {
     bool fatal = false;
     std::string source;
     std::string text;
+    /// An early entry is from a launch that is still running. When that ends, a final one takes its place, or else it
+    /// is withdrawn, as the launch has failed in a lower block.
+    enum class Stage : std::uint8_t { Final, Early, Withdrawn } stage = Stage::Final;
 };
+
+/// Whether they are one fault, met in two launches.
+bool same_fault(const Finding& left, const Finding& right);
+
+enum class Merged : std::uint8_t { Repeat, New, Settled };
+
+/// Adds the entry unless its fault is known. A later stage settles an early entry.
+Merged merge(std::vector<Entry>& entries, const Entry& entry);
 
 struct Counts {
     int errors = 0;

@@ -2,7 +2,8 @@
 
 namespace foothill::check {
 
-SharedState::SharedState(const device::Launch& launch) : launch(launch), arguments(launch.arguments.size()) {
+SharedState::SharedState(const device::Launch& launch, const Limits& limits)
+    : launch(launch), limits(limits), arguments(launch.arguments.size()) {
     using Role = device::Argument::Role;
     for (std::size_t index = 0; index < arguments.size(); ++index) arguments[index].argument = &launch.arguments[index];
     for (SharedArgument& input : arguments) {

@@ -4,14 +4,15 @@
 #include <atomic>
 
 #include "check/access_log.h"
+#include "check/checker.h"
 #include "check/core_order.h"
+#include "check/interval_map.h"
 #include "check/origin.h"
 
 namespace foothill::check {
 
 /// An undefined value that was stored, and has not been overwritten.
 struct Spoiled {
-    const std::uint8_t* end;
     Origin origin;
     device::Site stored_at;
     std::uint32_t block;
@@ -27,17 +28,18 @@ struct SharedArgument {
     bool starts_defined = false;
 
     std::mutex mutex;
-    /// The runs of the blocks that have ended.
+    /// The runs of the blocks that have ended. When all have, they move to `runs`, in the order of the blocks.
+    std::map<std::uint32_t, std::vector<Run>> runs_of_blocks;
     std::vector<Run> runs;
-    /// Logs have a limit, past which reads and then writes are left out.
+    /// Past Limits::runs nothing more is logged, which is a finding.
     std::atomic<std::size_t> run_count = 0;
-    std::atomic<bool> lost_writes = false;
+    std::atomic<bool> is_log_cut_short = false;
     /// The bytes that DataCopy was asked to write and dropped.
     std::atomic<std::uint64_t> dropped_bytes = 0;
 
     /// Known to hold values. Blocks add their writes only when someone may need to know.
     IntervalSet defined;
-    std::map<const std::uint8_t*, Spoiled> spoiled;
+    IntervalMap<Spoiled> spoiled;
     std::atomic<bool> has_spoiled = false;
 
     /// Whether a kernel may write it.
@@ -48,7 +50,7 @@ struct SharedArgument {
 };
 
 struct SharedState {
-    explicit SharedState(const device::Launch& launch);
+    SharedState(const device::Launch& launch, const Limits& limits);
 
     /// Null for memory that is no argument.
     SharedArgument* argument_of(const device::Region& region) {
@@ -59,7 +61,10 @@ struct SharedState {
     device::Block& conclusion(std::uint32_t block);
 
     const device::Launch& launch;
+    const Limits limits;
     std::vector<SharedArgument> arguments;
+    /// Whether the scalar unit of a dry run has read data, so that with real data the kernel may take another path.
+    std::atomic<bool> lacks_data = false;
     Messages messages;
     std::mutex mutex;
     /// Of the blocks that have more than one.

@@ -20,7 +20,6 @@ struct Coverage {
 };
 
 Coverage measure(const SharedArgument& argument) {
-    constexpr std::uint64_t kMostNoted = 1024;
     const Interval extent = argument.argument->extent();
     Coverage coverage{.highest = extent.begin};
     const std::uint8_t* stretch = extent.begin;
@@ -28,23 +27,21 @@ Coverage measure(const SharedArgument& argument) {
     const auto reach = [&](const std::uint8_t* address, const Run* run) {
         const Interval gap = extent.within({coverage.highest, address});
         if (gap.empty()) return;
-        if (coverage.gap_count < kMostNoted && !argument.lost_writes) {
-            device::GlobalMemory::instance().note_written(stretch, coverage.highest - stretch);
-            stretch = gap.end;
-        } else if (!argument.is_recycled) {
-            stretch = gap.end;
-        }
+        device::GlobalMemory::instance().note_written(stretch, coverage.highest - stretch);
+        stretch = gap.end;
         coverage.missing_bytes += gap.bytes();
         if (coverage.gap_count++ > 0) return;
         coverage.first_gap = gap;
         coverage.neighbour = previous != nullptr ? previous : run;
     };
-    for_each_piece_in_order(argument.runs, true, [&](const Run& run, Interval piece) {
-        reach(piece.begin, &run);
-        if (piece.end <= coverage.highest) return;
-        coverage.highest = piece.end;
-        previous = &run;
-    });
+    for_each_piece_in_order(
+        argument.runs, [](const Run& run) { return run.writes(); },
+        [&](const Run& run, Interval piece) {
+            reach(piece.begin, &run);
+            if (piece.end <= coverage.highest) return;
+            coverage.highest = piece.end;
+            previous = &run;
+        });
     reach(extent.end, nullptr);
     if (stretch < extent.end) device::GlobalMemory::instance().note_written(stretch, extent.end - stretch);
     return coverage;
@@ -52,7 +49,8 @@ Coverage measure(const SharedArgument& argument) {
 
 /// A direct launch does not say which pointers are outputs: one that is written, never read, and was never filled.
 bool must_be_filled(const SharedArgument& argument, const Coverage& coverage) {
-    if (argument.lost_writes || argument.is_in_place || argument.argument->may_stay_unwritten) return false;
+    if (argument.is_in_place || argument.argument->may_stay_unwritten) return false;
+    if (argument.argument->has_gaps && coverage.neighbour != nullptr) return false;
     if (argument.argument->role != Role::Other) return argument.argument->role == Role::Output;
     const bool is_unwritten = argument.is_recycled
                                   ? !device::GlobalMemory::instance().first_written_within(coverage.first_gap)
@@ -60,6 +58,15 @@ bool must_be_filled(const SharedArgument& argument, const Coverage& coverage) {
     return coverage.neighbour != nullptr && is_unwritten &&
            std::all_of(argument.runs.begin(), argument.runs.end(),
                        [](const Run& run) { return run.writes() && !run.flag; });
+}
+
+/// Whether an output of which nothing is written is sure to be wrong. A kernel may have no use for an optional one,
+/// may reach it through another argument, or in a dry run may have skipped it for want of data.
+bool must_be_touched(const SharedState& shared, const device::Argument& output) {
+    const auto is_alias = [&](const device::Argument& other) {
+        return &other != &output && other.extent().overlaps(output.extent());
+    };
+    return !output.is_optional && !shared.lacks_data && std::ranges::none_of(shared.launch.arguments, is_alias);
 }
 
 /// Whether the writes stop where a 32-bit count or offset, of elements or else of bytes, wraps.
@@ -75,7 +82,7 @@ bool stops_at_32_bits(const SharedState& shared, const device::Argument& output,
 std::string explain(const SharedState& shared, const SharedArgument& argument, std::uint64_t size) {
     std::map<std::uint32_t, std::uint64_t> written;
     for (const Run& run : argument.runs) {
-        if (run.writes()) written[run.block] += run.bytes * run.count / size;
+        if (run.writes() && run.outlasted_signals == 0) written[run.block] += run.bytes * run.count / size;
     }
     if (written.empty()) return "no core writes to it";
     std::set<std::uint64_t> shares;
@@ -117,7 +124,9 @@ void check_fully_written(SharedState& shared, SharedArgument& argument) {
             "blocks of 32 and DataCopyPad, in global memory, in bytes",
             device::name_of(neighbour->opcode), neighbour->stride - neighbour->bytes, neighbour->bytes);
     }
-    const Severity severity = kind == FindingKind::OffsetIntegerOverflow ? Severity::Error : Severity::Warning;
+    const bool is_certain =
+        kind == FindingKind::OffsetIntegerOverflow || (neighbour == nullptr && must_be_touched(shared, output));
+    const Severity severity = is_certain ? Severity::Error : Severity::Warning;
     shared.conclusion(neighbour != nullptr ? neighbour->block : 0)
         .report(kind, severity, neighbour != nullptr ? neighbour->site : shared.any_site, [&] {
             return fmt::format(
@@ -132,14 +141,13 @@ void check_unspoiled(SharedState& shared, SharedArgument& argument) {
     const device::Argument& output = *argument.argument;
     const bool is_read =
         std::any_of(argument.runs.begin(), argument.runs.end(), [](const Run& run) { return !run.writes(); });
-    if (output.role != Role::Output && (output.role != Role::Other || is_read)) return;
-    for (const auto& [begin, spoiled] : argument.spoiled) {
-        const Interval part = output.extent().within({begin, spoiled.end});
-        if (part.empty()) continue;
+    if (output.role != Role::Output && (output.role != Role::Other || is_read || argument.is_log_cut_short)) return;
+    argument.spoiled.for_each_within(output.extent(), [&](Interval part, const Spoiled& spoiled) {
         report_undefined(
             shared.conclusion(spoiled.block), spoiled.origin, spoiled.stored_at,
-            [&] { return describe_part(output, part); }, output.role == Role::Output && !output.may_stay_unwritten);
-    }
+            [&] { return describe_part(output, part); },
+            output.role == Role::Output && !output.may_stay_unwritten && !output.has_gaps);
+    });
 }
 
 }  // namespace foothill::check

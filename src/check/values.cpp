@@ -298,7 +298,7 @@ void Values::store_results(const Instruction& instruction) {
         if (global == instruction.writes.end()) {
             undefined_.undefine(result, result.origin);
         } else {
-            global_.spoil(*global, result.bytes(), {nullptr, origins_[result.origin], instruction.site, block_.index});
+            global_.spoil(*global, result.bytes(), {origins_[result.origin], instruction.site, block_.index});
         }
     }
 }

@@ -71,27 +71,37 @@ void run_checked_program(const CheckedProgram& program) {
     check::ProcessReport& report = check::ProcessReport::instance();
     check::Collector collector;
     std::int64_t launches = 0;
+    std::int64_t chosen_launches = 0;
     Hidden hidden;
     const int status = supervise(command_for(program, collector), [&] {
         const check::Collector::News news = collector.take();
         launches += std::ssize(news.launches);
-        for (const std::string& op : news.launches) check::send_launch_to_collector(op);
+        for (const std::string& op : news.launches) {
+            check::send_launch_to_collector(op);
+            chosen_launches += !program.is_chosen || program.is_chosen(op) ? 1 : 0;
+        }
         for (const check::Entry& entry : news.entries) {
             const std::string option =
                 program.hidden_without && !entry.fatal ? program.hidden_without(entry.finding) : "";
             if (option.empty()) {
                 report.add(entry);
-            } else if (entry.suppressed == check::Suppressed::No) {
+            } else if (entry.suppressed == check::Suppressed::No && entry.stage == check::Entry::Stage::Final) {
                 hidden.add(entry.finding, option);
             }
         }
     });
 
-    if (launches == 0 && !report.has_errors()) {
-        fmt::print(stderr,
-                   "{}: warning: the program launched no kernel, so none was checked. It must use this toolkit's "
-                   "libraries (source {}), and pass its environment on to its children\n",
-                   program.tool, (toolkit_root() / "set_env.sh").string());
+    // A program that has failed by itself keeps its status.
+    if (chosen_launches == 0 && !report.has_errors()) {
+        const std::string why =
+            launches > 0 ? "the options leave out every kernel that the program launched"
+                         : fmt::format(
+                               "the program launched no kernel with checks on. It must use this toolkit's libraries "
+                               "(source {}), and pass its environment on to its children",
+                               (toolkit_root() / "set_env.sh").string());
+        report.add({.kind = FindingKind::CheckIncomplete,
+                    .severity = status == 0 ? Severity::Error : Severity::Warning,
+                    .message = "nothing was checked, as " + why});
     }
     fmt::print(stderr, "{}: {} in {}{}{}\n", program.tool, describe(report.counts()),
                check::counted(launches, "launch", "launches"), hidden.describe(),

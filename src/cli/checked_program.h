@@ -19,6 +19,8 @@ struct CheckedProgram {
     std::string level;
     /// The option that would show a finding which is left out, or nothing if it is shown.
     std::function<std::string(const Finding&)> hidden_without;
+    /// Whether an operator's findings are shown at all. If unset, every one's are.
+    std::function<bool(const std::string&)> is_chosen;
 };
 
 /// Prints a summary, and ends the command: with 1 after an error finding, and otherwise with the program's status.

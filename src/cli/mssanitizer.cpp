@@ -70,9 +70,13 @@ std::string bare_name(std::string_view name) {
     return bare;
 }
 
+bool is_chosen(const std::string& op, const SanitizerOptions& options) {
+    return contains(bare_name(op), bare_name(options.kernel_name));
+}
+
 std::string option_to_show(const Finding& finding, const SanitizerOptions& options) {
     const std::string tool = tool_for(finding.kind);
-    if (!finding.op.empty() && !contains(bare_name(finding.op), bare_name(options.kernel_name))) {
+    if (!finding.op.empty() && !is_chosen(finding.op, options)) {
         return "--kernel-name=" + finding.op;
     }
     if (!tool.empty() && std::ranges::count(options.tools, tool) == 0) return "--tool=" + tool;
@@ -93,8 +97,9 @@ void run(SanitizerOptions options, const std::vector<std::string>& program) {
         check::ProcessReport::instance().stop_printing();
     }
     // At level strict, a finding that is not shown would fail the launch for no visible reason.
-    run_checked_program(
-        {"mssanitizer", program, "full", [&](const Finding& finding) { return option_to_show(finding, options); }});
+    run_checked_program({"mssanitizer", program, "full",
+                         [&](const Finding& finding) { return option_to_show(finding, options); },
+                         [&](const std::string& op) { return is_chosen(op, options); }});
 }
 
 }  // namespace

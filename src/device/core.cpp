@@ -34,6 +34,7 @@ void Core::start(const Launch& launch, const AddressMap& addresses, Signals& sig
     signals_ = &signals;
     has_turn_ = false;
     polls_ = 0;
+    taken_reports_ = 0;
     ub_bytes_ = launch.chip->family->ub_bytes;
     defers_work_ = !launch.has_scalar_access && launch.observers.empty();
     takes_shortcuts_ = launch.takes_shortcuts && !is_cube_;
@@ -56,6 +57,10 @@ Core::Status Core::resume(unsigned ticks) {
     redirect_traps(outer);
     loops.finish_streaming();
     return paused ? status_ : Status::Ended;
+}
+
+std::span<const Report> Core::take_new_reports() {
+    return std::span(block.reports).subspan(std::exchange(taken_reports_, block.reports.size()));
 }
 
 void Core::run_block() noexcept {
@@ -153,7 +158,7 @@ void Core::attend_to_tick() {
     if (cancelled_) siglongjmp(trap_target_.jump, Cancelled);
     if (static_cast<double>(ticks_) * kTickSeconds > block.launch->block_seconds)
         siglongjmp(trap_target_.jump, TimedOut);
-    if (ticks_ >= slice_end_) pause(Status::Preempted);
+    if (ticks_ >= slice_end_ || block.reports.size() > taken_reports_) pause(Status::Preempted);
 }
 
 void Core::fail(Failure failure, FindingKind kind, std::string message, std::vector<RelatedSite> related) {

@@ -90,6 +90,8 @@ public:
     void cancel() { cancelled_ = true; }
     /// What it waits for, while its status is Waiting.
     [[nodiscard]] const Wait& awaited() const { return *awaited_; }
+    /// The reports since the last call. A block that has some pauses at its next tick.
+    std::span<const Report> take_new_reports();
     static void on_tick(const void* address, unsigned ticks);
 
     // For the API's entry points, which run on the block's fiber.
@@ -266,6 +268,7 @@ private:
     bool is_dry_ = false;
     bool is_cube_ = false;
     std::uint32_t dry_writes_ = 0;
+    std::size_t taken_reports_ = 0;
     Status status_ = Status::Ended;
     std::atomic<bool> cancelled_{false};
     std::atomic<std::uint64_t> ticks_{0};

@@ -107,11 +107,20 @@ Outcome run(const Launch& launch) {
     static auto* const turn = new std::mutex;
     const std::lock_guard lock(*turn);
 
-    Scheduler scheduler(launch, *idle_cores);
+    Outcome early;
+    FindingList early_findings(early);
+    const auto announce = [&](const Block& block) {
+        for (const Report& report : block.reports) {
+            const std::size_t known = early.findings.size();
+            early_findings.add(block, report);
+            if (early.findings.size() > known) launch.announce(early.findings.back());
+        }
+    };
+    Scheduler scheduler(launch, *idle_cores, announce);
     share_work(std::min({launch.threads, launch.cores(), launch.chip->vector_capable_cores()}),
                [&] { scheduler.work(); });
 
-    Outcome outcome;
+    Outcome outcome{.announced = std::move(early.findings)};
     FindingList findings(outcome);
     std::vector<Block> blocks = scheduler.take_blocks();
     for (Observer* observer : launch.observers) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ struct Argument {
     DType type = DType::Undefined;
     /// For an output that the kernel need not fill: it starts with a value, or the kernel decides its shape.
     bool may_stay_unwritten = false;
+    /// For a view whose elements do not fill its extent.
+    bool has_gaps = false;
+    bool is_optional = false;
 
     [[nodiscard]] Interval extent() const { return {begin, begin + bytes}; }
 };
@@ -67,6 +71,9 @@ struct Launch {
     /// The CPU time after which a block is taken to be endless.
     double block_seconds = kDefaultBlockSeconds;
     std::vector<Observer*> observers;
+    /// Hears of findings while a long launch is still running, so that a process which is killed has told of them.
+    /// Which core is named, and whether the finding stays when a lower block fails, is settled only in the Outcome.
+    std::function<void(const Finding&)> announce;
     /// Whether the device compiler orders vector calls, and the scalar unit against the other pipes.
     bool auto_sync = true;
     /// Keeps addresses and ordering, and skips arithmetic and large copies.
@@ -92,6 +99,8 @@ struct Outcome {
     std::vector<Finding> findings;
     /// What printf and DumpTensor wrote, in block order.
     std::string printed;
+    /// What Launch::announce was told.
+    std::vector<Finding> announced;
 };
 
 /// Returns when every block has ended. Launches from several threads take turns.

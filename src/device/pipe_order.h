@@ -27,8 +27,11 @@ public:
 
     /// Whether the moment is over before the pipe's next instruction starts.
     [[nodiscard]] bool precedes(Moment moment, Pipe pipe) const {
-        return known_[index_of(pipe)][index_of(moment.pipe)] >= moment.tick;
+        return last_finished(moment.pipe, pipe) >= moment.tick;
     }
+
+    /// The tick of the last instruction on `of` that is over before the next one on `before` starts.
+    [[nodiscard]] Tick last_finished(Pipe of, Pipe before) const { return known_[index_of(before)][index_of(of)]; }
 
     /// As a flag that is set and waited for now.
     void join(Pipe from, Pipe to);

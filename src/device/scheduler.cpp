@@ -10,13 +10,16 @@ namespace {
 
 /// Blocks are preempted so that one which polls memory lets the writer run.
 constexpr unsigned kSliceTicks = 2;
+/// Reports are held back for this much CPU time. Most launches end sooner, and then say how many cores met each fault.
+constexpr std::clock_t kLongestHold = CLOCKS_PER_SEC / 5;
 
 bool ends_in_failure(const Block& block) { return !block.reports.empty() && block.reports.back().code != 0; }
 
 }  // namespace
 
-Scheduler::Scheduler(const Launch& launch, std::vector<std::unique_ptr<Core>>& idle)
-    : launch_(launch), addresses_(launch), idle_(idle) {}
+Scheduler::Scheduler(const Launch& launch, std::vector<std::unique_ptr<Core>>& idle,
+                     FunctionRef<void(const Block&)> announce)
+    : launch_(launch), addresses_(launch), idle_(idle), announce_(announce) {}
 
 void Scheduler::work() {
     const Ticker ticker(Core::on_tick);
@@ -43,10 +46,12 @@ void Scheduler::work() {
         if (status == Core::Status::Ended) {
             retire(*core);
         } else {
+            collect_reports(*core);
             live_[core->block.index].status = status;
             if (status == Core::Status::Preempted || status == Core::Status::Polling) ready_.push_back(core);
         }
         wake_those_that_can_go_on();
+        announce_when_due();
     }
     changed_.notify_all();
 }
@@ -78,7 +83,7 @@ Core* Scheduler::take_runnable() {
 /// The lowest block's slice doubles, so that when all loop for ever, one of them soon reaches the time limit.
 unsigned Scheduler::next_slice(const Core& core) {
     auto& [lowest, live] = *live_.begin();
-    if (core.block.index != lowest) return kSliceTicks;
+    if (core.block.index != lowest || !unannounced_.empty()) return kSliceTicks;
     const auto longest = static_cast<unsigned>(8 * live_.size() * kSliceTicks);
     return std::exchange(live.slice, std::min(2 * live.slice, longest));
 }
@@ -98,8 +103,22 @@ void Scheduler::retire(Core& core) {
             if (other > index || timed_out) live.core->cancel();
         }
     }
+    collect_reports(core);
     if (!core.block.reports.empty() || !core.block.printed.empty()) ended_[index] = std::move(core.block);
     idle_.push_back(std::move(live_.extract(index).mapped().core));
+}
+
+void Scheduler::collect_reports(Core& core) {
+    const std::span<const Report> reports = core.take_new_reports();
+    if (reports.empty() || !launch_.announce || core.block.index > first_failed_.value_or(core.block.index)) return;
+    if (unannounced_.empty()) held_since_ = std::clock();
+    Block& held = unannounced_.try_emplace(core.block.index, Block{&launch_, core.block.index}).first->second;
+    held.reports.insert(held.reports.end(), reports.begin(), reports.end());
+}
+
+void Scheduler::announce_when_due() {
+    if (unannounced_.empty() || std::clock() - held_since_ < kLongestHold) return;
+    for (const auto& [index, block] : std::exchange(unannounced_, {})) announce_(block);
 }
 
 void Scheduler::wake(Live& live) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <ctime>
 #include <deque>
 #include <map>
 #include <memory>
@@ -18,8 +19,9 @@ namespace foothill::device {
 /// the lowest block's, however many threads there are.
 class Scheduler {
 public:
-    /// Cores are taken from `idle`, or made, and are returned to it.
-    Scheduler(const Launch& launch, std::vector<std::unique_ptr<Core>>& idle);
+    /// Cores are taken from `idle`, or made, and are returned to it. If the launch has a listener, `announce` is given
+    /// the blocks' new reports as it goes on, by one thread at a time.
+    Scheduler(const Launch& launch, std::vector<std::unique_ptr<Core>>& idle, FunctionRef<void(const Block&)> announce);
 
     /// Called by each thread. Returns when the launch is over.
     void work();
@@ -40,6 +42,8 @@ private:
     Core* take_runnable();
     unsigned next_slice(const Core& core);
     void retire(Core& core);
+    void collect_reports(Core& core);
+    void announce_when_due();
     void wake(Live& live);
     void wake_those_that_can_go_on();
     void break_deadlock();
@@ -49,6 +53,7 @@ private:
     const AddressMap addresses_;
     Signals signals_;
     std::vector<std::unique_ptr<Core>>& idle_;
+    FunctionRef<void(const Block&)> announce_;
 
     std::mutex mutex_;
     std::condition_variable changed_;
@@ -58,6 +63,9 @@ private:
     std::deque<Core*> ready_;
     std::optional<std::uint32_t> first_failed_;
     std::map<std::uint32_t, Block> ended_;
+    /// Reports that are yet to be announced, and the CPU time at which the first of them came.
+    std::map<std::uint32_t, Block> unannounced_;
+    std::clock_t held_since_ = 0;
 };
 
 }  // namespace foothill::device

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "device/stacks/sanitizers.h"
+#include "support/fork.h"
 
 namespace foothill::device {
 namespace {
@@ -23,6 +24,15 @@ constexpr int kTickSignal = SIGURG;
 constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 [[gnu::tls_model("initial-exec")]] thread_local TrapTarget* trap_target = nullptr;
+/// A thread has a timer of CPU time for kernels, and one of real time for host code. Their signals carry these.
+enum Timer : std::uint8_t { kKernelTimer, kHostTimer };
+/// Timers are not inherited, so each thread makes them again when this has changed.
+unsigned forks_so_far = 0;
+const AfterFork kCountFork([] { ++forks_so_far; });
+
+/// It fires once, after `seconds`, or with `repeats` at that interval. With 0 it stops.
+void set_timer(Timer timer, double seconds, bool repeats = false);
+
 std::atomic<TickHandler> tick_handler{nullptr};
 std::array<struct sigaction, NSIG> earlier_actions;
 
@@ -57,24 +67,31 @@ _Unwind_Reason_Code record_frame(_Unwind_Context* frame, void* destination) {
     return trap.frame_count < trap.frames.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void on_crash(int signal, siginfo_t* info, void* context) {
-    TrapTarget* target = trap_target;
-    if (target == nullptr) {
-        if (call_earlier_handler(signal, info, context)) return;
-        ::sigaction(signal, &earlier_actions[signal], nullptr);
-        ::raise(signal);
-        return;
-    }
+[[noreturn]] void jump_to(TrapTarget* target, int signal, const void* address, void* context) {
     // A smashed stack can crash the unwinder, which comes back here with the frames found so far.
     if (!target->unwinding) {
         target->unwinding = true;
-        target->trap = {signal, info->si_addr, {interrupted_address(*static_cast<ucontext_t*>(context)) + 1}, 1};
+        target->trap = {signal, address, {interrupted_address(*static_cast<ucontext_t*>(context)) + 1}, 1};
         _Unwind_Backtrace(record_frame, &target->trap);
     }
     target->unwinding = false;
     // ThreadSanitizer blocks every signal in a handler, whatever was asked for.
     if (kSanitizesThreads) ::pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
     siglongjmp(target->jump, 1);
+}
+
+void on_crash(int signal, siginfo_t* info, void* context) {
+    if (trap_target != nullptr) jump_to(trap_target, signal, info->si_addr, context);
+    if (call_earlier_handler(signal, info, context)) return;
+    ::sigaction(signal, &earlier_actions[signal], nullptr);
+    ::raise(signal);
+}
+
+void watch_host_code(ucontext_t& context) {
+    if (trap_target == nullptr || trap_target->watchdog == nullptr) return;
+    const std::optional<double> again = trap_target->watchdog->look(interrupted_address(context));
+    if (!again) jump_to(trap_target, 0, nullptr, &context);
+    set_timer(kHostTimer, *again);
 }
 
 /// Not inlined, because the caller may have moved to another thread since it last looked at errno.
@@ -91,8 +108,12 @@ void on_tick(int signal, siginfo_t* info, void* context) {
     }
     const int saved_errno = errno;
     auto& interrupted = *static_cast<ucontext_t*>(context);
-    // ThreadSanitizer holds a signal back until some later call, so its address is not where the thread is.
-    tick_handler.load()(kSanitizesThreads ? nullptr : interrupted_address(interrupted), 1 + info->si_overrun);
+    if (info->si_value.sival_int == kHostTimer) {
+        watch_host_code(interrupted);
+    } else {
+        // ThreadSanitizer holds a signal back until some later call, so its address is not where the thread is.
+        tick_handler.load()(kSanitizesThreads ? nullptr : interrupted_address(interrupted), 1 + info->si_overrun);
+    }
     resume_interrupted_code(interrupted, saved_errno);
 }
 
@@ -112,10 +133,14 @@ public:
         return signals;
     }
 
-    void set_ticking(bool on) {
-        const timespec period{0, on ? static_cast<long>(kTickSeconds * 1e9) : 0};
-        const itimerspec schedule{period, period};
-        if (has_timer_) ::timer_settime(timer_, 0, &schedule, nullptr);
+    /// For less than a second.
+    void set(Timer timer, double seconds, bool repeats) {
+        if (std::exchange(forks_, forks_so_far) != forks_so_far) timers_ = {};
+        std::optional<timer_t>& id = timers_[timer];
+        if (!id) id = make_timer(timer);
+        const timespec period{0, static_cast<long>(seconds * 1e9)};
+        const itimerspec schedule{repeats ? period : timespec{}, period};
+        if (id) ::timer_settime(*id, 0, &schedule, nullptr);
     }
 
     ThreadSignals(const ThreadSignals&) = delete;
@@ -142,37 +167,54 @@ private:
             const stack_t own{stack_.data(), 0, stack_.size()};
             ::sigaltstack(&own, nullptr);
         }
+    }
 
+    static std::optional<timer_t> make_timer(Timer timer) {
         sigevent delivery{};
         delivery.sigev_notify = SIGEV_THREAD_ID;
         delivery.sigev_signo = kTickSignal;
+        delivery.sigev_value.sival_int = timer;
         delivery._sigev_un._tid = static_cast<pid_t>(::syscall(SYS_gettid));
-        has_timer_ = ::timer_create(CLOCK_THREAD_CPUTIME_ID, &delivery, &timer_) == 0;
+        timer_t id{};
+        if (::timer_create(timer == kHostTimer ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &delivery, &id) != 0)
+            return std::nullopt;
+        return id;
     }
 
     ~ThreadSignals() {
-        if (has_timer_) ::timer_delete(timer_);
+        for (const std::optional<timer_t>& timer : timers_) {
+            if (timer && forks_ == forks_so_far) ::timer_delete(*timer);
+        }
         const stack_t none{nullptr, SS_DISABLE, 0};
         if (!stack_.empty()) ::sigaltstack(&none, nullptr);
     }
 
     std::vector<char> stack_;
-    timer_t timer_{};
-    bool has_timer_ = false;
+    std::array<std::optional<timer_t>, 2> timers_;
+    unsigned forks_ = forks_so_far;
 };
+
+void set_timer(Timer timer, double seconds, bool repeats) {
+    ThreadSignals::of_this_thread().set(timer, seconds, repeats);
+}
 
 }  // namespace
 
 TrapTarget* redirect_traps(TrapTarget* target) { return std::exchange(trap_target, target); }
 
-std::optional<Trap> catch_traps(const std::function<void()>& body) {
-    ThreadSignals::of_this_thread();
+std::optional<Trap> catch_traps(const std::function<void()>& body, double seconds) {
+    Watchdog watchdog(seconds);
     TrapTarget target;
+    target.watchdog = &watchdog;
     const struct Restore {
         TrapTarget* outer;
-        ~Restore() { redirect_traps(outer); }
+        ~Restore() {
+            redirect_traps(outer);
+            set_timer(kHostTimer, outer != nullptr && outer->watchdog != nullptr ? Watchdog::kIntervalSeconds : 0);
+        }
     } restore{redirect_traps(&target)};
     if (sigsetjmp(target.jump, 0) != 0) return target.trap;
+    set_timer(kHostTimer, Watchdog::kIntervalSeconds);
     body();
     return std::nullopt;
 }
@@ -188,9 +230,9 @@ std::string describe(const Trap& trap) {
 
 Ticker::Ticker(TickHandler handler) {
     tick_handler = handler;
-    ThreadSignals::of_this_thread().set_ticking(true);
+    set_timer(kKernelTimer, kTickSeconds, true);
 }
 
-Ticker::~Ticker() { ThreadSignals::of_this_thread().set_ticking(false); }
+Ticker::~Ticker() { set_timer(kKernelTimer, 0); }
 
 }  // namespace foothill::device

@@ -9,10 +9,12 @@
 #include <vector>
 
 #include "device/instruction.h"
+#include "device/watchdog.h"
 
 namespace foothill::device {
 
 struct Trap {
+    /// 0 if the code did not crash, but ran out of time.
     int signal = 0;
     /// The address that could not be accessed.
     const void* address = nullptr;
@@ -32,13 +34,15 @@ struct TrapTarget {
     sigjmp_buf jump;
     Trap trap;
     bool unwinding = false;
+    /// Only for host code.
+    Watchdog* watchdog = nullptr;
 };
 
 /// Sends this thread's crashes to the target, or with null to whatever handled them before. Returns the last target.
 TrapTarget* redirect_traps(TrapTarget* target);
 
-/// Runs host code of the user's. After a crash its destructors have not run.
-std::optional<Trap> catch_traps(const std::function<void()>& body);
+/// Runs host code of the user's, for up to so many seconds. After a trap its destructors have not run.
+std::optional<Trap> catch_traps(const std::function<void()>& body, double seconds);
 
 /// "divides an integer by zero" and the like.
 std::string describe(const Trap& trap);

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <thread>
 
+#include "support/fork.h"
+
 namespace foothill::device {
 namespace {
 
@@ -51,13 +53,16 @@ private:
     unsigned busy_ = 0;
 };
 
+/// Never destroyed, as its threads never end. A forked child has none of them, and starts a pool of its own.
+WorkerPool* worker_pool = nullptr;
+const AfterFork kForgetPool([] { worker_pool = nullptr; });
+
 }  // namespace
 
 void share_work(unsigned threads, const std::function<void()>& work) {
-    // Never destroyed, as its threads never end.
-    static auto* const pool = new WorkerPool;
     if (threads <= 1) return work();
-    pool->run(threads - 1, work);
+    if (worker_pool == nullptr) worker_pool = new WorkerPool;
+    worker_pool->run(threads - 1, work);
 }
 
 }  // namespace foothill::device

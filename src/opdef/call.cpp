@@ -158,7 +158,8 @@ Tiling run_tiling(const Definition& definition, const chip::Chip& chip, const Ca
     const host::HostFunctions& functions = definition.functions;
     std::shared_ptr<void> compile_info;
     if (functions.tiling_parse != nullptr) {
-        compile_info = functions.make_compile_info();
+        run_host_code(FindingKind::TilingContractMismatch, "the constructor of the compile information",
+                      definition.registered_at, [&] { compile_info = functions.make_compile_info(); });
         gert::TilingParseContext parsing(host.node, platform_of(chip), compile_info.get());
         HostFunction<gert::TilingParseContext>{definition, call, "TilingParse", functions.tiling_parse}.run(parsing);
     }

@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <csignal>
 
+#include "device/launch.h"
 #include "device/source_lines.h"
 #include "device/stacks/fiber.h"
 #include "device/traps.h"
 
 namespace foothill::opdef {
 namespace {
+
+std::atomic<double> host_code_seconds{device::kDefaultBlockSeconds};
 
 const device::GuardedMemory& unreadable_memory() {
     static const auto* const memory = new device::GuardedMemory(0);
@@ -32,11 +36,13 @@ std::string explain(const device::Trap& trap) {
 
 const void* device_data_placeholder() { return unreadable_memory().data(); }
 
+void set_host_code_seconds(double seconds) { host_code_seconds = seconds; }
+
 void run_host_code(FindingKind kind, std::string_view what, const SourceLine& fallback,
                    const std::function<void()>& body) {
     std::optional<device::Trap> trap;
     try {
-        trap = device::catch_traps(body);
+        trap = device::catch_traps(body, host_code_seconds);
     } catch (const std::exception& error) {
         throw OperatorError(kind, fmt::format("{} throws an exception: {}", what, error.what()), fallback);
     } catch (...) {
@@ -44,6 +50,12 @@ void run_host_code(FindingKind kind, std::string_view what, const SourceLine& fa
     }
     if (!trap) return;
     const SourceLine where = device::source_line(trap->sites());
+    if (trap->signal == 0) {
+        throw OperatorError(FindingKind::HostFunctionTimeout,
+                            fmt::format("{} is still running here after {:g} s (FOOTHILL_TIMEOUT sets the seconds)",
+                                        what, host_code_seconds.load()),
+                            where.file.empty() ? fallback : where);
+    }
     throw OperatorError(trap->signal == SIGFPE ? FindingKind::DegenerateTiling : kind,
                         fmt::format("{} {}", what, explain(*trap)), where.file.empty() ? fallback : where);
 }

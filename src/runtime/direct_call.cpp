@@ -98,6 +98,7 @@ void DirectCall::run() {
         }
     }
     launch.parameters.push_back(function);
+    report_early(launch);
     publish(run_launch(std::move(launch)));
 }
 

@@ -137,12 +137,14 @@ uint32_t foothillLaunchFunction(const char* chip, void (*entry)(void* const*), v
 }
 
 void* AscendC::GmAlloc(std::size_t size) {
+    const ForkDelay delay;
     void* memory = device::GlobalMemory::instance().allocate(size, device::padded_size(size));
     if (memory == nullptr) fmt::print(stderr, "foothill: GmAlloc: the host cannot back {} more bytes\n", size);
     return memory;
 }
 
 void AscendC::GmFree(void* ptr) {
+    const ForkDelay delay;
     if (!device::GlobalMemory::instance().release(ptr)) {
         fmt::print(stderr, "foothill: GmFree: {} did not come from GmAlloc, or is already freed\n", ptr);
     }

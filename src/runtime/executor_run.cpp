@@ -112,10 +112,11 @@ private:
     std::uint8_t* add_tensor(const opdef::Parameter& parameter, const std::string& name, const Tensor& tensor,
                              Role role) {
         std::uint8_t* data = place_tensor(parameter, name, tensor, role);
-        launch_.arguments.back().type = tensor.type;
-        launch_.arguments.back().may_stay_unwritten = parameter.shape_from_kernel ||
-                                                      !parameter.initial_values.empty() || !tensor.is_contiguous() ||
-                                                      tensor.span_bytes() > tensor.bytes();
+        device::Argument& argument = launch_.arguments.back();
+        argument.type = tensor.type;
+        argument.may_stay_unwritten = parameter.shape_from_kernel || !parameter.initial_values.empty();
+        argument.has_gaps = !tensor.is_contiguous() || tensor.span_bytes() > tensor.bytes();
+        argument.is_optional = parameter.presence == opdef::Presence::Optional;
         return data;
     }
 
@@ -151,7 +152,9 @@ private:
     std::vector<std::unique_ptr<std::uint8_t, GiveBackScrap>> scraps_;
 };
 
-void Executor::run(void* workspace) const { publish(launch(workspace)); }
+void Executor::run(void* workspace) const {
+    publish(launch(workspace, [](device::Launch& made) { report_early(made); }));
+}
 
 device::Outcome Executor::launch(void* workspace, FunctionRef<void(device::Launch&)> adjust) const {
     if (kernel_ == nullptr) return {};

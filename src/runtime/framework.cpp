@@ -29,6 +29,8 @@ runtime::MemoryCache& tensor_cache() {
 /// Lets a failure go on as an ApiError, after keeping its finding.
 template <typename Body>
 void keeping_findings(const Body& body) {
+    const ForkDelay delay;
+    runtime::require_idle_at_fork();
     try {
         try {
             body();
@@ -86,15 +88,31 @@ Port to_port(const opdef::Parameter& parameter) {
 
 }  // namespace
 
-void* take_memory(std::uint64_t bytes) { return tensor_cache().take(bytes); }
-void give_back_memory(void* memory) { tensor_cache().give_back(static_cast<std::uint8_t*>(memory)); }
+void* take_memory(std::uint64_t bytes) {
+    const ForkDelay delay;
+    return tensor_cache().take(bytes);
+}
+void give_back_memory(void* memory) {
+    const ForkDelay delay;
+    tensor_cache().give_back(static_cast<std::uint8_t*>(memory));
+}
 bool is_device_memory(const void* address) { return device::GlobalMemory::instance().spans(address); }
 void mark_written(const void* begin, std::uint64_t bytes) {
+    const ForkDelay delay;
     device::GlobalMemory::instance().note_written(begin, bytes);
 }
-void empty_cache() { tensor_cache().empty(); }
-MemoryFigures memory_figures() { return tensor_cache().figures(); }
-void reset_peak_figures() { tensor_cache().reset_peaks(); }
+void empty_cache() {
+    const ForkDelay delay;
+    tensor_cache().empty();
+}
+MemoryFigures memory_figures() {
+    const ForkDelay delay;
+    return tensor_cache().figures();
+}
+void reset_peak_figures() {
+    const ForkDelay delay;
+    tensor_cache().reset_peaks();
+}
 
 void settle() { keeping_findings(runtime::Stream::synchronize_all); }
 
@@ -105,10 +123,12 @@ const char* take_last_finding() {
 
 const char* installed_operators() {
     thread_local std::string handed_out;
+    const ForkDelay delay;
     return (handed_out = join_each(runtime::installed_operator_names(), snake_case, "\n")).c_str();
 }
 
 InstalledOperator::InstalledOperator(const char* name) {
+    const ForkDelay delay;
     runtime::settings();
     const std::vector<std::string> names = runtime::installed_operator_names();
     const auto found = std::ranges::find(names, name, [](const std::string& each) { return snake_case(each); });

@@ -18,6 +18,7 @@ class Handles {
 public:
     static void* add(std::shared_ptr<Object> object) {
         void* handle = reinterpret_cast<void*>(next_handle += alignof(std::max_align_t));
+        const ForkDelay delay;
         const std::lock_guard lock(table().mutex);
         table().objects.emplace(handle, std::move(object));
         return handle;

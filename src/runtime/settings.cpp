@@ -1,6 +1,8 @@
 #include "runtime/settings.h"
 
+#include "check/exit_status.h"
 #include "check/report.h"
+#include "opdef/host_code.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -42,6 +44,12 @@ Settings read_settings() {
     from_variable("FOOTHILL_TIMEOUT", [&](const std::string& text) {
         read.block_seconds = parse_real(text).value_or(0);
         if (!(read.block_seconds > 0)) throw UsageError("'{}' is not a positive number of seconds", text);
+        opdef::set_host_code_seconds(read.block_seconds);
+    });
+    from_variable("FOOTHILL_EXIT_CODE", [](const std::string& text) {
+        const std::int64_t status = parse_integer(text).value_or(-1);
+        if (status < 0 || status > UINT8_MAX) throw UsageError("'{}' is not a whole number from 0 to 255", text);
+        check::set_exit_status_after_errors(static_cast<int>(status));
     });
     return read;
 }

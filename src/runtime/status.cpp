@@ -38,6 +38,13 @@ ApiError::ApiError(int code, const Finding& finding)
     check::ProcessReport::instance().add_fatal(finding);
 }
 
+void require_idle_at_fork() {
+    if (!was_forked_while_busy()) return;
+    throw ApiError(ACL_ERROR_RT_INTERNAL_ERROR,
+                   "this process was made by fork() while its parent was still using the device, so it cannot use the "
+                   "device; synchronise every stream before the fork, or start the child with exec");
+}
+
 int record_failure(const char* api, int code_if_none) noexcept {
     int code = code_if_none;
     bool reported = false;

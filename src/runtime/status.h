@@ -9,6 +9,7 @@
 
 #include "aclnn/acl_meta.h"
 #include "support/finding.h"
+#include "support/fork.h"
 
 namespace foothill::runtime {
 
@@ -34,9 +35,14 @@ private:
 /// Call from a catch block. Keeps the exception's message for aclGetRecentErrMsg, prints it, and returns its code.
 int record_failure(const char* api, int code_if_none) noexcept;
 
+/// Throws ApiError in a child that was forked in the middle of the parent's work.
+void require_idle_at_fork();
+
 template <typename Body>
 int guarded(const char* api, const Body& body, int code_if_none = ACL_ERROR_INVALID_PARAM) noexcept {
+    const ForkDelay delay;
     try {
+        require_idle_at_fork();
         body();
         return ACL_SUCCESS;
     } catch (...) {

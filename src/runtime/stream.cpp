@@ -3,10 +3,12 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include "runtime/status.h"
+#include "support/fork.h"
 
 namespace foothill::runtime {
 namespace {
@@ -25,6 +27,21 @@ UnsettledStreams& unsettled() {
     return *instance;
 }
 
+struct LiveStreams {
+    std::mutex mutex;
+    std::set<Stream*> streams;
+};
+
+LiveStreams& live_streams() {
+    static auto* const instance = new LiveStreams;
+    return *instance;
+}
+
+const AfterFork kRestartStreams([] {
+    std::construct_at(&live_streams().mutex);
+    for (Stream* stream : live_streams().streams) stream->restart_after_fork();
+});
+
 }  // namespace
 
 bool wait_for(const Mark& mark, int timeout_ms) {
@@ -35,13 +52,32 @@ bool wait_for(const Mark& mark, int timeout_ms) {
     return mark.wait_for(std::chrono::milliseconds(0)) == std::future_status::ready;
 }
 
+Stream::Stream() {
+    const ForkDelay delay;
+    const std::lock_guard lock(live_streams().mutex);
+    live_streams().streams.insert(this);
+}
+
+/// The parent's thread is not here, though these objects record it as waiting. So they are made anew, undestroyed.
+void Stream::restart_after_fork() {
+    std::construct_at(&mutex_);
+    std::construct_at(&changed_);
+    std::construct_at(&thread_);
+    if (!was_forked_while_busy()) return;
+    std::construct_at(&tasks_);
+    completed_ = submitted_;
+}
+
 Stream::~Stream() {
+    const ForkDelay delay;
     {
         const std::lock_guard lock(mutex_);
         closing_ = true;
     }
     changed_.notify_all();
     if (thread_.joinable()) thread_.join();
+    const std::lock_guard lock(live_streams().mutex);
+    live_streams().streams.erase(this);
 }
 
 void Stream::submit(std::function<void()> task) { enqueue({std::move(task), false}); }
@@ -57,12 +93,14 @@ void Stream::submit_host_function(void (*function)(void*), void* argument) {
 }
 
 void Stream::enqueue(Task task) {
+    const ForkDelay delay;
     {
         const std::lock_guard lock(mutex_);
         if (stops_on_failure_ && error_ && !task.is_mark) std::rethrow_exception(error_);
         if (!thread_.joinable()) thread_ = std::thread([this] { serve(); });
         tasks_.push_back(std::move(task));
         ++submitted_;
+        begin_queued_work();
         // Under the lock, as another thread that finds the flag set counts on the stream being listed.
         if (!std::exchange(is_unsettled_, true)) list_as_unsettled();
     }
@@ -157,6 +195,7 @@ void Stream::serve() {
         lock.lock();
         if (!error_) error_ = error;
         ++completed_;
+        end_queued_work();
         changed_.notify_all();
     }
 }

@@ -23,7 +23,7 @@ bool wait_for(const Mark& mark, int timeout_ms);
 /// and by default later tasks still run.
 class Stream : public std::enable_shared_from_this<Stream> {
 public:
-    Stream() = default;
+    Stream();
     /// Finishes the tasks first.
     ~Stream();
 
@@ -42,6 +42,9 @@ public:
 
     /// From its next error on, the stream drops its tasks and refuses new ones.
     void stop_on_failure();
+
+    /// In a forked child. The next task starts a new thread.
+    void restart_after_fork();
 
 private:
     struct Task {

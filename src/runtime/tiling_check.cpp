@@ -78,7 +78,7 @@ const TilingView* TilingCheck::view_of(std::size_t bytes) {
         } catch (const std::runtime_error& error) {
             views_.emplace();
             check::ProcessReport::instance().add(
-                Finding{FindingKind::TilingContractMismatch, Severity::Note,
+                Finding{FindingKind::CheckIncomplete, Severity::Warning,
                         fmt::format("the tiling fields of {} are not checked: {}", definition_.name, error.what())});
         }
     }

@@ -17,10 +17,12 @@ fs::path build_to_run(const builder::RunnableKernel& kernel, const std::string& 
     try {
         return options.empty() ? kernel.path : kernel.build_with(options);
     } catch (const std::runtime_error& error) {
+        const bool is_unchecked = may_use_pointers && is_checking();
         check::ProcessReport::instance().add(
-            Finding{FindingKind::BuildError, Severity::Note,
-                    fmt::format("the {} of {} are not {}: {}", is_profiling() ? "loops" : "raw pointers", name,
-                                is_profiling() ? "timed" : "checked", error.what())});
+            is_unchecked ? Finding{FindingKind::CheckIncomplete, Severity::Error,
+                                   fmt::format("the raw pointers of {} are not checked: {}", name, error.what())}
+                         : Finding{FindingKind::BuildError, Severity::Note,
+                                   fmt::format("the loops of {} are not timed: {}", name, error.what())});
         return kernel.path;
     }
 }

@@ -7,7 +7,7 @@ namespace foothill::runtime {
 /// Whether launches are checked beyond level fast.
 bool is_checking();
 
-/// The build that checking and profiling need now, or the plain one with a note if that cannot be made.
+/// The build that checking and profiling need now, or the plain one with a finding if that cannot be made.
 fs::path build_to_run(const builder::RunnableKernel& kernel, const std::string& name, bool may_use_pointers);
 
 }  // namespace foothill::runtime

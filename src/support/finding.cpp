@@ -56,10 +56,14 @@ std::string_view name_of(Severity severity) {
     return "unknown";
 }
 
+std::string headline_of(const Finding& finding) {
+    return fmt::format("{}: {}: {} [{}]", prefix_for(finding.where), name_of(finding.severity), finding.message,
+                       name_of(finding.kind));
+}
+
 std::string render(const Finding& finding) {
     std::string text =
-        fmt::format("{}: {}: {} [{}]\n{}{}{}", prefix_for(finding.where), name_of(finding.severity), finding.message,
-                    name_of(finding.kind), quote_source(finding.where), describe_launch(finding), advise(finding));
+        headline_of(finding) + "\n" + quote_source(finding.where) + describe_launch(finding) + advise(finding);
     for (const RelatedPlace& place : finding.related) {
         text += fmt::format("{}: note: {}\n{}", prefix_for(place.where), place.message, quote_source(place.where));
     }

@@ -52,6 +52,8 @@ enum class FindingKind : std::uint8_t {
     CallRefused,
     AssertionFailed,
     KernelCrash,
+    HostFunctionTimeout,
+    CheckIncomplete,
     BuildError,
 };
 
@@ -85,6 +87,9 @@ struct Finding {
     /// The error code that the device would return, or 0 where it carries on.
     int code = 0;
 };
+
+/// "add.cpp:48: error: ... [dequeue-empty]", with no line end.
+std::string headline_of(const Finding& finding);
 
 /// The finding as a compiler would print it, with the text of its source line.
 std::string render(const Finding& finding);

@@ -138,7 +138,7 @@ constexpr KindDescription kKinds[] = {
      "host and device code are compiled apart, so the code fails to build or is left out",
      "keep device functions and __CCE_AICORE__ tests inside kernels; on the host, ask the platform about the chip"},
     {PrecisionLoss, "precision-loss", "A result is approximate, or not finite",
-     "results are further from the exact ones than they are here",
+     "results are as far from the exact ones as they are here",
      "use Div and Sqrt, or refine the estimate with a Newton step"},
     {CallRefused, "call-refused", "The tiling or inference function returns a failure", "", ""},
     {AssertionFailed, "assertion-failed", "A kernel's assertion fails", "the core stops with an exception",
@@ -146,6 +146,9 @@ constexpr KindDescription kKinds[] = {
     {KernelCrash, "kernel-crash", "A kernel overflows its stack or reaches an illegal instruction",
      "the core stops with an exception",
      "keep large arrays in a TBuf, avoid recursion, and return a value on every path"},
+    {HostFunctionTimeout, "host-function-timeout", "A tiling, inference or other host function does not return",
+     "the call never returns", "check the loop's condition, above all where a count is unsigned or a step may be 0"},
+    {CheckIncomplete, "check-incomplete", "A check could not be made in full, so a fault may have gone unseen", "", ""},
     {BuildError, "build-error", "The project does not build", "", ""},
 };
 

@@ -191,6 +191,37 @@ FAULT(ARoundedWriteSpillsIntoANeighbour, "error cross-core-gm-race", blocks = 2,
     DataCopy(z[core * 5], fresh, 8);  // reported
 }
 
+FAULT(CoresWriteTheSameValuesInAnotherOrder, "error cross-core-gm-race", blocks = 2, length = 8) {
+    ones.SetValue(core, 2.0F);
+    DataCopy(z, ones, 8);  // reported
+}
+
+FAULT(CoresFillWithTheirOwnValues, "error cross-core-gm-race", blocks = 2) {
+    InitOutput(z, 64, static_cast<float>(core));  // reported
+}
+
+FAULT(CoresSetOneFlagToTheirOwnValues, "error cross-core-gm-race", blocks = 2, z_length = 0, workspace_bytes = 32) {
+    Duplicate(fresh.ReinterpretCast<int32_t>(), core, 8);
+    Order<V_MTE3>();
+    DataCopy(workspace.ReinterpretCast<int32_t>(), fresh.ReinterpretCast<int32_t>(), 8);  // reported
+}
+
+FAULT(AStridedCallHidesNoCopyIntoItsGaps, "error missing-pipe-sync", z_length = 0) {
+    DataCopy(fresh[8], x, 8);
+    Duplicate(fresh, 0.0F, 8, 2, 1, 2);
+    Abs(ones, fresh[8], 8);  // reported
+}
+
+FAULT(OneByteOfTheWorkspaceIsLeftOut, "error uninitialized-read", length = 8, workspace_bytes = 32) {
+    const auto bytes = workspace.ReinterpretCast<uint8_t>();
+    DataCopyPad(bytes, ones.ReinterpretCast<uint8_t>(), {1, 5, 0, 0, 0});
+    DataCopyPad(bytes[6], ones.ReinterpretCast<uint8_t>(), {1, 26, 0, 0, 0});
+    Order<MTE3_MTE2>();
+    DataCopy(fresh.ReinterpretCast<uint8_t>(), bytes, 32);
+    Order<MTE2_MTE3>();
+    DataCopy(z, fresh, 8);  // reported
+}
+
 FAULT(OneCoreClearsWhileOthersAdd, "error cross-core-gm-race", blocks = 2) {
     if (core == 0) DataCopy(z, ones, 64);  // reported
     PipeBarrier<PIPE_ALL>();
@@ -230,7 +261,7 @@ FAULT(AScalarIsStoredInAnInput, "error kernel-modifies-input", z_length = 0) {
     y.SetValue(0, 1.0F);  // reported
 }
 
-FAULT(AnEstimateIsUsedAsAScalar, "warning precision-loss", length = 1) {
+FAULT(AnEstimateIsUsedAsAScalar, "note precision-loss", length = 1) {
     Rsqrt(fresh, ones, 8);  // reported
     z.SetValue(0, fresh.GetValue(0));
 }

@@ -90,7 +90,8 @@ TEST_F(Histories, PiecesComeOnceEachInTheOrderOfTheirAddresses) {
                 expected.emplace_back(run.begin + index * run.stride, &run);
         }
         std::vector<Piece> visited;
-        foothill::check::for_each_piece_in_order(runs, only_writes, [&](const Logged& run, foothill::Interval piece) {
+        const auto is_wanted = [&](const Logged& run) { return run.writes() || !only_writes; };
+        foothill::check::for_each_piece_in_order(runs, is_wanted, [&](const Logged& run, foothill::Interval piece) {
             visited.emplace_back(piece.begin, &run);
         });
         ASSERT_TRUE(std::ranges::is_sorted(visited, {}, &Piece::first)) << round;

@@ -59,14 +59,52 @@ TEST_F(Levels, RepeatsWrapAsOnTheDevice) {
     expect_finding(Kind::InstructionParameterRange, 0, "257 repeats and does 1");
 }
 
-TEST_F(Levels, AnApproximateInstructionIsAWarning) {
+TEST_F(Levels, AnApproximateInstructionIsANote) {
     level = Level::Strict;
     run([&] {
         TPipe pipe;
         const auto tile = local_with<float>(pipe, {3});
         AT_FAULT(Reciprocal(tile, tile, 1));
     });
-    expect_finding(Kind::PrecisionLoss, 0, "2e-3 off on the device");
+    expect_finding(Kind::PrecisionLoss, 0, "an estimate of 8 bits");
+    expect_clean();
+}
+
+TEST_F(Levels, AnOutputOfWhichNothingIsWrittenIsAnErrorUnlessThatMayBeMeant) {
+    level = Level::Full;
+    global<int>("empty", 0);
+    global<int>("z", 8);
+    foothill::device::Argument& z = launch.arguments.back();
+    const auto verdict = [&] {
+        const std::vector<foothill::Finding>& findings = run([] {}).findings;
+        return findings.empty() ? "none" : name_of(findings.back().severity);
+    };
+    EXPECT_EQ(verdict(), "error");
+    EXPECT_THAT(outcome.findings, SizeIs(1));
+    z.has_gaps = true;
+    EXPECT_EQ(verdict(), "error");
+    launch.dry = true;
+    EXPECT_EQ(verdict(), "error");
+    z.is_optional = true;
+    EXPECT_EQ(verdict(), "warning");
+    z.may_stay_unwritten = true;
+    EXPECT_EQ(verdict(), "none");
+}
+
+TEST_F(Levels, AFindingIsAnnouncedWhileItsLaunchRunsAndSettledAtItsEnd) {
+    level = Level::Full;
+    launch.blocks = 3;
+    std::atomic<int> announced_core = -1;
+    launch.announce = [&](const foothill::Finding& finding) { announced_core = finding.core; };
+    run([&] {
+        // Only the announcement lets the lower blocks go on.
+        while (GetBlockIdx() < 2 && announced_core < 0) continue;
+        TPipe pipe;
+        AT_FAULT(local<int>(pipe, 8).GetValue(0));
+    });
+    expect_finding(Kind::UninitializedRead, 0, "the scalar unit");
+    EXPECT_EQ(announced_core, 2);
+    EXPECT_EQ(std::pair(outcome.findings.at(0).core, outcome.findings.at(0).cores), std::pair(0, 3));
 }
 
 }  // namespace

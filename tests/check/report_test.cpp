@@ -1,4 +1,5 @@
 // How findings are worded, suppressed and written out.
+#include "check/report_file.h"
 #include "check/report_json.h"
 #include "support/error.h"
 #include "support/finding_kinds.h"
@@ -125,6 +126,34 @@ TEST_F(Reports, JsonKeepsSuppressedFindingsApartAndReadsBack) {
     EXPECT_EQ(report["suppressed"][0]["suppressed_by"], "rule");
     EXPECT_EQ(report["summary"].dump(), R"({"errors":0,"warnings":1,"notes":0,"suppressed":1})");
     EXPECT_EQ(format_report(entries, format_for("report.TXT")), "shown\n1 warning, 1 suppressed\n");
+}
+
+TEST_F(Reports, AnEarlyEntryIsReplacedOrWithdrawn) {
+    using enum Entry::Stage;
+    std::vector<Entry> entries;
+    const auto add = [&](int line, Entry::Stage stage, const char* text) {
+        return merge(entries, {.finding = race_at("add.cpp", line), .text = text, .stage = stage});
+    };
+    EXPECT_EQ(add(1, Early, "early 1\n"), Merged::New);
+    EXPECT_EQ(add(2, Early, "early 2\n"), Merged::New);
+    EXPECT_EQ(add(3, Final, "final 3\n"), Merged::New);
+    EXPECT_EQ(add(1, Final, "final 1\n"), Merged::Settled);
+    for (const int line : {1, 2}) add(line, Withdrawn, "");
+    EXPECT_EQ(add(1, Early, "again\n"), Merged::Repeat);
+    EXPECT_EQ(format_report(entries, Format::Text), "final 3\nfinal 1\n2 errors\n");
+}
+
+TEST_F(Reports, ThoseWhoShareAFileKeepEachOthersFindings) {
+    const fs::path file = folder.path() / "report.txt";
+    {
+        ReportFile first(file, Format::Text, {});
+        first.add({.finding = race_at("add.cpp", 1), .text = "one\n"});
+        ReportFile(file, Format::Text, {}).add({.finding = race_at("add.cpp", 2), .text = "two\n"});
+        first.add({.finding = race_at("add.cpp", 3), .text = "three\n"});
+    }
+    EXPECT_EQ(read_file(file), "one\ntwo\nthree\n3 errors\n");
+    const ReportFile later(file, Format::Text, {});
+    EXPECT_EQ(read_file(file), "no findings\n");
 }
 
 TEST_F(Reports, SarifHasRulesPlacesAndPlainText) {

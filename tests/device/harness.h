@@ -50,7 +50,7 @@ protected:
     const foothill::device::Outcome& run(std::function<void()> kernel) {
         launch.parameters = {&kernel};
         launch.entry = [](void* const* parameters) { (*static_cast<std::function<void()>*>(parameters[0]))(); };
-        return outcome = foothill::check::run_checked(launch, level);
+        return outcome = foothill::check::run_checked(launch, level, limits);
     }
 
     void expect_clean() const {
@@ -72,6 +72,7 @@ protected:
 
     foothill::device::Launch launch;
     foothill::check::Level level = foothill::check::Level::Fast;
+    foothill::check::Limits limits;
     foothill::device::Outcome outcome;
     std::atomic<int> fault_line = 0;
 };

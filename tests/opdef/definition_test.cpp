@@ -1,7 +1,11 @@
 #include "opdef/definition.h"
 
+#include <unistd.h>
+
+#include "device/launch.h"
 #include "opdef/attribute_text.h"
 #include "opdef/call.h"
+#include "opdef/host_code.h"
 #include "opdef/tiling_layout.h"
 #include "tests/expect.h"
 
@@ -32,6 +36,21 @@ std::string tiling_failure(gert::OpImplRegisterV2::TilingKernelFunc tiling) {
     return message_of<OperatorError>([&] {
         run_tiling(resolve(sound_operator(tiling), {}), chip::default_chip(), call_with({0, 3}));
     });
+}
+
+TEST(HostCode, AFunctionThatLoopsOrWaitsForEverIsLeft) {
+    set_host_code_seconds(0.01);
+    EXPECT_THAT(tiling_failure([](gert::TilingContext*) -> ge::graphStatus {
+                    for (volatile bool goes_on = true; goes_on;)
+                        std::string(1000, 'x').swap(*std::make_unique<std::string>());
+                    return ge::GRAPH_SUCCESS;
+                }),
+                HasSubstr("the tiling function of Op is still running here after 0.01 s"));
+    EXPECT_THAT(tiling_failure([](gert::TilingContext*) -> ge::graphStatus {
+                    for (;;) ::pause();
+                }),
+                HasSubstr("is still running"));
+    set_host_code_seconds(device::kDefaultBlockSeconds);
 }
 
 TEST(Definition, AnyOfListsMultiplyAndChipsMayDiffer) {

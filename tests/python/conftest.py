@@ -11,6 +11,8 @@ import foothill
 
 SOURCE = Path(__file__).resolve().parents[2]
 os.environ["FOOTHILL_CHECK"] = "strict"
+# Some tests provoke errors.
+os.environ["FOOTHILL_EXIT_CODE"] = "0"
 # A sanitizer's library is for Python alone: shells crash with ThreadSanitizer's.
 os.environ.pop("LD_PRELOAD", None)
 

@@ -13,7 +13,7 @@ import torch_npu
 
 @pytest.fixture(scope="module", autouse=True)
 def operators(install):
-    for project in ("ops/AddCustom", "tests/fixtures/from_pytorch"):
+    for project in ("ops/AddCustom", "tests/fixtures/from_pytorch", "tests/fixtures/in_place_list"):
         install(project)
 
 
@@ -31,6 +31,42 @@ def test_views_and_out():
     assert torch.ops.npu.npu_add_custom(x.npu()[1:], x.npu().t()[:, :5].t(), out=out) is out
     assert torch.equal(out.cpu(), x[1:] + x[:5])
     assert torch_npu.npu_add_custom(x.npu()[:0], x.npu()[:0]).shape == (0, 8)
+
+
+@pytest.mark.parametrize(
+    "overwrite",
+    [
+        lambda saved, x: torch_npu.npu_add_custom(x, x, out=saved),
+        lambda saved, x: torch.ops.npu.npu_add_custom.out(x[:2], x[:2], out=saved[8:10]),
+        lambda saved, x: torch_npu.npu_weighted_sum([x], None, [1], out=[saved, x[:1].int()]),
+        lambda saved, x: torch_npu.npu_flip([x, saved]),
+    ],
+)
+def test_autograd_hears_that_a_saved_tensor_is_overwritten(overwrite):
+    saved = torch.full((16,), 2.0).npu()
+    loss = (torch.ones(16).npu().requires_grad_() * saved).sum()
+    torch_npu.npu_add_custom(saved, saved)
+    assert saved._version == 0
+    overwrite(saved, torch.ones(16).npu())
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_an_error_reaches_the_exit_status_of_the_process_that_met_it():
+    script = """
+import multiprocessing, torch, torch_npu
+x = torch.ones(64).npu()
+def add(y): torch_npu.npu_add_custom(x, y)
+add(torch.empty(64, device="npu"))
+for y in (x, torch.empty(64, device="npu")):
+    child = multiprocessing.get_context("fork").Process(target=add, args=(y,))
+    child.start()
+    child.join()
+    print(child.exitcode)
+"""
+    settings = {"FOOTHILL_CHECK": "", "FOOTHILL_EXIT_CODE": "", "LD_PRELOAD": os.getenv("PRELOAD", "")}
+    done = subprocess.run([sys.executable, "-c", script], env={**os.environ, **settings}, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (66, "0\n66\n"), done.stderr
 
 
 def test_attributes_optional_and_list_inputs():

@@ -1,5 +1,7 @@
 #include "acl/acl.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <cstdlib>
 #include <thread>
@@ -163,6 +165,13 @@ TEST_F(Acl, WhateverAHostFunctionThrowsIsAnError) {
     aclrtLaunchHostFunc(
         stream, [](void*) { throw 1; }, nullptr);
     EXPECT_EQ(aclrtSynchronizeStream(stream), 100000);
+}
+
+TEST_F(Acl, AChildThatIsForkedWhileAStreamIsStuckIsToldOfIt) {
+    block_stream();
+    GTEST_FLAG_SET(death_test_style, "fast");
+    EXPECT_EXIT(::_exit(aclrtSynchronizeStream(stream) == ACL_ERROR_RT_INTERNAL_ERROR ? 0 : 1),
+                ::testing::ExitedWithCode(0), "made by fork");
 }
 
 TEST(AclDeathTest, CallsMayFailWhileTheProcessExits) {

@@ -8,7 +8,7 @@ using ::testing::EndsWith;
 
 class CheckCommand : public Sandbox {
 protected:
-    /// `./faults NAME...` launches those kernels, prints each status, and exits with 0 whatever happens.
+    /// `./faults NAME...` launches those kernels, prints each status, and returns 0 whatever happens.
     void build_faults() const {
         succeeds(R"(cp "$SOURCE/tests/fixtures/faults.asc" .; bisheng faults.asc --npu-arch=dav-2201 -o faults)");
     }
@@ -59,6 +59,34 @@ protected:
                     AllOf(HasSubstr("1 warning in 2 launches"), Not(HasSubstr("[copy-length-truncated]"))));
         EXPECT_THAT(read_file(home / "out"), HasSubstr("[copy-length-truncated]"));
         EXPECT_THAT(succeeds("mssanitizer --log-level=error ./faults tail"), HasSubstr("shown with --log-level=warn"));
+        EXPECT_THAT(exits(1, "mssanitizer --kernel-name=absent ./faults spill"), HasSubstr("leave out every kernel"));
+    }
+
+    void expect_errors_in_the_status() const {
+        EXPECT_THAT(exits(66, "FAREWELL=1 ./faults spill | cat"),
+                    AllOf(HasSubstr("spill: 0\n"), HasSubstr("farewell\n")));
+        EXPECT_THAT(exits(66, "FAREWELL=1 ./faults spill"),
+                    ContainsRegex("farewell\nfoothill: faults met 1 error, so it exits with status 66[^\n]*\n$"));
+        exits(7, "./faults spill exit7");
+        exits(3, "FOOTHILL_EXIT_CODE=3 ./faults hang");
+        succeeds("./faults tail meant; FOOTHILL_EXIT_CODE=0 ./faults spill");
+    }
+
+    void expect_forking() const {
+        EXPECT_THAT(exits(66, "FOOTHILL_THREADS=2 ./faults spill fork many"),
+                    HasSubstr("fork: 0\nmany: 0\nchild: 0\n"));
+        // The child needs timers of its own to end this kernel.
+        EXPECT_THAT(succeeds("FOOTHILL_TIMEOUT=0.05 FOOTHILL_REPORT=r.json ./faults tail fork slow"),
+                    HasSubstr("child: 66\n"));
+        EXPECT_THAT(kinds_in("r.json"), ElementsAre("copy-length-truncated", "unchecked-index-data"));
+    }
+
+    void expect_findings_of_a_killed_run() const {
+        EXPECT_THAT(exits(137, R"(rm r.json; FOOTHILL_REPORT=r.json ./faults slow &
+                                  until grep -qs gm-out-of-bounds r.json; do kill -0 $!; sleep 0.05; done
+                                  kill -KILL $!; wait $!)"),
+                    HasSubstr("[gm-out-of-bounds]"));
+        EXPECT_THAT(kinds_in("r.json"), ElementsAre("gm-out-of-bounds"));
     }
 };
 
@@ -68,10 +96,13 @@ TEST_F(CheckCommand, MergesSuppressesAndFiltersTheFindingsOfAProgram) {
     expect_merging();
     expect_suppression();
     expect_tools();
+    expect_errors_in_the_status();
+    expect_forking();
+    expect_findings_of_a_killed_run();
 }
 
 TEST_F(CheckCommand, LeavesTheProgramItsArgumentsInputAndStatus) {
-    EXPECT_THAT(succeeds("echo in | foothill check bash -c 'cat; printf \"<%s>\" \"$@\"' - --help -- '[a,b]' '' '$x'"),
+    EXPECT_THAT(exits(1, "echo in | foothill check bash -c 'cat; printf \"<%s>\" \"$@\"' - --help -- '[a,b]' '' '$x'"),
                 AllOf(HasSubstr("in\n<--help><--><[a,b]><><$x>"), HasSubstr("launched no kernel")));
     EXPECT_THAT(exits(7, "foothill check -- bash -c 'exit 7'"), HasSubstr("ended with status 7"));
     EXPECT_THAT(exits(143, "foothill check -- bash -c 'kill $PPID; exec sleep 60'"),

@@ -39,7 +39,7 @@ TEST_F(DirectLaunch, TakesEveryFormOfKernelAndLaunch) {
 
 TEST_F(DirectLaunch, IsAsynchronousAndReportsFaultsAtTheirLines) {
     succeeds("bisheng faults.asc --npu-arch=dav-2201 -o faults");
-    const std::string findings = succeeds("./faults 2>&1 >printed");
+    const std::string findings = exits(66, "./faults 2>&1 >printed");
     EXPECT_THAT(split(read_file(home / "printed"), "\n"),
                 ElementsAre("launched", "released", "asynchronous 0", "backwards 0", "overrun 507035", "host 507035",
                             "refused 0"));
@@ -53,7 +53,7 @@ TEST_F(DirectLaunch, IsAsynchronousAndReportsFaultsAtTheirLines) {
         EXPECT_THAT(findings, HasSubstr(place_of("faults.asc", comment) + " error: " + message));
     }
     EXPECT_THAT(findings, AllOf(HasSubstr("store is called like a function"), HasSubstr("store returns 107003")));
-    EXPECT_THAT(succeeds("FOOTHILL_SOC=Ascend310P3 ./faults"),
+    EXPECT_THAT(exits(66, "FOOTHILL_SOC=Ascend310P3 ./faults"),
                 HasSubstr("is built for Ascend910B1, but the chip is Ascend310P3"));
 }
 
@@ -91,10 +91,10 @@ TEST_F(DirectLaunch, GdbStopsAtALineOfAKernel) {
 TEST_F(DirectLaunch, ALibraryServesLaunchFunctionsChevronsAndTheCpuDebugger) {
     succeeds("cmake -S library -B build; cmake --build build; cmake --install build --prefix out");
     EXPECT_THAT(list_tree(home / "out"), ElementsAre("include/kernels/aclrtlaunch_count.h", ::testing::_));
-    EXPECT_EQ(succeeds("build/on_npu 2>/dev/null"),
+    EXPECT_EQ(exits(66, "build/on_npu 2>/dev/null"),
               "Ascend310P3\noffset 16777216\n101 111\n102 122\n103 133\n107000\n");
     EXPECT_THAT(
-        succeeds("build/on_cpu 2>&1 >printed"),
+        exits(66, "build/on_cpu 2>&1 >printed"),
         HasSubstr(place_of("library/kernel.cpp", "overrun") + " error: SetValue writes bytes 4000 to 4003 of 'out'"));
     EXPECT_EQ(read_file(home / "printed"), "key 5\n201 211\n");
 }

@@ -1,6 +1,7 @@
 // Installed operators as PyTorch's. Each has a form that makes its outputs, one that takes them, and a fake kernel.
 #include <ATen/EmptyTensor.h>
 #include <ATen/ScalarOps.h>
+#include <ATen/core/LegacyTypeDispatch.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 
 #include "bridge.h"
@@ -219,6 +220,10 @@ private:
     std::vector<std::pair<at::Tensor, at::Tensor>> compacted_;
 };
 
+std::vector<at::Tensor> tensors_in(const c10::IValue& value) {
+    return value.isTensor() ? std::vector{value.toTensor()} : value.toTensorVector();
+}
+
 struct BoxedOperator final : c10::OperatorKernel {
     BoxedOperator(framework::InstalledOperator op, bool takes_outputs, bool is_fake)
         : op(std::move(op)), takes_outputs(takes_outputs), is_fake(is_fake) {}
@@ -230,8 +235,7 @@ struct BoxedOperator final : c10::OperatorKernel {
         if (!is_fake) framework::settle();
         Invocation invocation(op, schema.name(), is_fake);
         invocation.take_inputs(torch::jit::last(*stack, schema.arguments().size()));
-        takes_outputs ? invocation.take_outputs(out.isTensor() ? std::vector{out.toTensor()} : out.toTensorVector())
-                      : invocation.make_outputs();
+        takes_outputs ? invocation.take_outputs(tensors_in(out)) : invocation.make_outputs();
         invocation.run();
         torch::jit::drop(*stack, schema.arguments().size());
         if (!takes_outputs) invocation.push_outputs(*stack);
@@ -243,6 +247,22 @@ struct BoxedOperator final : c10::OperatorKernel {
     bool is_fake;
 };
 
+/// Raises the version of every tensor that the call overwrites, by which autograd knows that a saved one has changed.
+/// PyTorch does that at this dispatch key, but only for its own operators.
+void raise_versions(const c10::OperatorHandle& handle, c10::DispatchKeySet keys, torch::jit::Stack* stack) {
+    const std::vector<c10::Argument>& arguments = handle.schema().arguments();
+    const c10::ArrayRef<c10::IValue> given = torch::jit::last(*stack, arguments.size());
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+        const c10::AliasInfo* alias = arguments[index].alias_info();
+        if (alias == nullptr || given[index].isNone()) continue;
+        for (const at::Tensor& tensor : tensors_in(given[index])) {
+            if (tensor.defined()) tensor.unsafeGetTensorImpl()->bump_version();
+        }
+    }
+    const at::AutoDispatchBelowADInplaceOrView below;
+    handle.redispatchBoxed(keys & c10::after_ADInplaceOrView_keyset, stack);
+}
+
 }  // namespace
 
 void define_operator(const std::string& name) {
@@ -250,13 +270,21 @@ void define_operator(const std::string& name) {
     const framework::InstalledOperator op(name.c_str());
     const bool makes_outputs =
         std::any_of(op.outputs.begin(), op.outputs.end(), [](const Port& port) { return port.input < 0; });
+    const bool updates_inputs =
+        std::any_of(op.inputs.begin(), op.inputs.end(), [](const Port& port) { return port.is_written; });
     for (const bool takes_outputs : {false, true}) {
         if (takes_outputs && !makes_outputs) break;
         library->def(("npu_" + name + schema_of(op, takes_outputs)).c_str(), {at::Tag::pt2_compliant_tag});
+        const std::string overload = "npu_" + name + (takes_outputs ? ".out" : "");
+        if (takes_outputs || updates_inputs) {
+            library->impl(overload.c_str(),
+                          torch::dispatch(c10::DispatchKey::ADInplaceOrView,
+                                          torch::CppFunction::makeFromBoxedFunction<raise_versions>()));
+        }
         for (const c10::DispatchKey key :
              {c10::DispatchKey::PrivateUse1, c10::DispatchKey::Meta, c10::DispatchKey::CPU}) {
             auto kernel = std::make_unique<BoxedOperator>(op, takes_outputs, key == c10::DispatchKey::Meta);
-            library->impl(("npu_" + name + (takes_outputs ? ".out" : "")).c_str(),
+            library->impl(overload.c_str(),
                           torch::dispatch(key, torch::CppFunction::makeFromBoxedFunctor(std::move(kernel))));
         }
     }
