@@ -45,9 +45,60 @@ NARROW_LIMITS = {"bool": (0, 1), "int4": (-8, 7)}
 PERTURBATIONS = 3
 ROUNDINGS = 4
 
+# The 16-bit types reach their smallest numbers with ordinary data, so those must be judged too.
+SMALLEST_SUBNORMALS = {"float16": 2.0**-24, "bfloat16": 2.0**-133}
+ROUNDED_RUNS = 5
+# NumPy's functions that round nothing, and those whose error is in proportion to their result. Kernels compute the
+# others, such as tanh, with an error that does not shrink with the result.
+EXACT = {"absolute", "fabs", "negative", "positive", "sign", "copysign", "maximum", "minimum", "fmax", "fmin", "clip"}
+EXACT |= {"floor", "ceil", "trunc", "rint", "conjugate"}
+PROPORTIONAL = {"add", "subtract", "multiply", "divide", "true_divide", "reciprocal", "square", "sqrt", "power"}
+PROPORTIONAL |= {"exp", "exp2", "matmul"}
+LEAST_REACH = 0.25
+
 
 class MisfitError(Exception):
     """The function does not fit the operator."""
+
+
+class Rounded(np.ndarray):  # type: ignore[misc]
+    """An array on which each NumPy operation adds a random error of one rounding: Monte Carlo arithmetic."""
+
+    type_name = "float16"
+    generator = np.random.default_rng(0)
+    steps = generator.uniform(0.5, 1, 65537) * generator.choice([-1, 1], 65537)
+
+    @classmethod
+    def disturb(cls, values: Array, unit: float, least_error: float) -> Array:
+        steps = np.resize(np.roll(cls.steps, cls.generator.integers(cls.steps.size))[: values.size], values.shape)
+        error = np.where((values == 0) | ~np.isfinite(values), 0, np.maximum(unit * np.abs(values), least_error))
+        return np.where(error == 0, values, values + error * steps).astype(values.dtype).view(cls)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
+        def plain(value: Any) -> Any:
+            return value.view(np.ndarray) if isinstance(value, Rounded) else value
+
+        outputs = options.pop("out", ())
+        options = {name: plain(value) for name, value in options.items()}
+        if outputs:
+            options["out"] = tuple(map(plain, outputs))
+        result = getattr(ufunc, method)(*map(plain, operands), **options)
+        if not is_real(result):
+            return result
+        result = np.asarray(result).view(Rounded)
+        if ufunc.__name__ not in EXACT:
+            unit = REALS[self.type_name][0]
+            least = SMALLEST_SUBNORMALS[self.type_name] / 2 if ufunc.__name__ in PROPORTIONAL else unit * LEAST_REACH
+            result[...] = self.disturb(plain(result), unit, least)
+        return result
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        result = super().__array_function__(function, types, arguments, options)
+        return np.asarray(result).view(Rounded) if is_real(result) else result
+
+
+def is_real(value: Any) -> bool:
+    return isinstance(value, (np.ndarray, np.generic)) and value.dtype.kind == "f"
 
 
 def load_function(file: Path, name: str) -> Callable[..., Any]:
@@ -100,6 +151,11 @@ def bind(function: Callable[..., Any], inputs: dict[str, Any], attributes: dict[
     return function(*ordered, **named)
 
 
+def as_float64(value: Any) -> Array:
+    array = np.asarray(value, dtype=np.float64)
+    return array.view(Rounded) if isinstance(value, Rounded) else array
+
+
 def to_lists(returned: Any, results: list[Parameter]) -> Lists:
     """Takes an array, a tuple in the outputs' order, or a dictionary. None stands for an output that is not judged."""
     names = [result["name"] for result in results]
@@ -118,7 +174,7 @@ def to_lists(returned: Any, results: list[Parameter]) -> Lists:
         members = [] if value is None or not result["tensors"] else list(value) if result["is_list"] else [value]
         if members and len(members) != len(result["tensors"]):
             raise MisfitError(f"it returns {len(members)} tensors for {result['name']}, not {len(result['tensors'])}")
-        lists.append([np.asarray(member, dtype=np.float64) for member in members])
+        lists.append([as_float64(member) for member in members])
     return lists
 
 
@@ -134,7 +190,7 @@ def call(
     inputs = {}
     for parameter, members in zip(request["inputs"], arrays):
         values = [
-            np.asarray(prepare(array, tensor["type"])) if tensor["type"] in REALS else array.copy()
+            np.asanyarray(prepare(array, tensor["type"])) if tensor["type"] in REALS else array.copy()
             for tensor, array in zip(parameter["tensors"], members)
         ]
         inputs[parameter["name"]] = values if parameter["is_list"] else values[0] if values else None
@@ -150,19 +206,58 @@ def distance(value: Array, other: Array) -> Array:
     return np.where(same, 0, np.nan_to_num(np.abs(value - other), nan=np.inf, posinf=np.inf))
 
 
-def bound(value: Array, type_name: str, perturbed: list[Array], native: list[Array]) -> Array:
-    moved = np.max([distance(value, other) for other in perturbed], axis=0)
+def spread(value: Array, others: list[Array]) -> Array:
+    return np.max([distance(value, np.asarray(other)) for other in others], axis=0)
+
+
+def typical_of(moved: Array, value: Array) -> Array:
+    finite = np.isfinite(value)
+    return np.quantile(moved[finite], 0.5, method="lower") if finite.any() else 0
+
+
+def rounding_error(value: Array, type_name: str, moved: Array, rounded: list[Array]) -> Array:
+    unit, smallest_normal, _ = REALS[type_name]
+    smallest = SMALLEST_SUBNORMALS.get(type_name, smallest_normal)
+    own = unit * np.abs(value)
+    # A few samples can all be small by chance, so each element gets at least what is typical.
+    coarse = ROUNDINGS * (np.maximum(moved, typical_of(moved, value)) + own)
+    # A function that leaves NumPy, as for PyTorch, gives plain arrays, and its steps are unknown.
+    if not rounded or not all(isinstance(each, Rounded) and each.shape == value.shape for each in rounded):
+        return coarse + smallest
+    moved = spread(value, rounded)
+    # What is typical says nothing of a small element, unless that is what remains of larger terms.
+    has_cancelled = moved > 2 * ROUNDINGS * own
+    moved = np.where(has_cancelled, np.clip(typical_of(moved, value), moved, ROUNDINGS * moved), moved)
+    return np.minimum(coarse + smallest_normal, ROUNDINGS * (moved + own) + smallest)
+
+
+def bound(value: Array, type_name: str, perturbed: list[Array], rounded: list[Array], native: list[Array]) -> Array:
+    moved = spread(value, perturbed)
     overflowed = sum(distance(value, other) for other in native)
     if type_name not in REALS:
         limits = NARROW_LIMITS.get(type_name) or (np.iinfo(type_name).min, np.iinfo(type_name).max)
         # Some perturbation in a few would miss a value that is close to the next whole number.
         return np.where((value >= limits[0]) & (value <= limits[1]), np.ceil(moved + overflowed), np.inf)
-    unit, smallest_normal, largest = REALS[type_name]
-    finite = np.isfinite(value)
-    # A few samples can all be small by chance, so each element gets at least what is typical.
-    typical = np.quantile(moved[finite], 0.5, method="lower") if finite.any() else 0
-    error = ROUNDINGS * (np.maximum(moved, typical) + unit * np.abs(value)) + overflowed + smallest_normal
-    return np.where(finite, np.where(np.abs(value) + error <= largest, error, np.inf), moved + overflowed)
+    error = rounding_error(value, type_name, moved, rounded) + overflowed
+    is_in_range = np.abs(value) + error <= REALS[type_name][2]
+    return np.where(np.isfinite(value), np.where(is_in_range, error, np.inf), moved + overflowed)
+
+
+def call_with_roundings(function: Callable[..., Any], request: Parameter, arrays: Lists) -> list[Lists]:
+    """Nothing unless an input has a 16-bit type."""
+    types = {tensor["type"] for each in request["inputs"] for tensor in each["tensors"]} & SMALLEST_SUBNORMALS.keys()
+    if not types:
+        return []
+    Rounded.type_name = max(types, key=lambda name: REALS[name][0])
+    Rounded.generator = np.random.default_rng(0)
+
+    def disturb(array: Array, type_name: str) -> Array:
+        return Rounded.disturb(array.astype(np.float64), REALS[type_name][0], 0)
+
+    try:
+        return [call(function, request, arrays, disturb) for _ in range(ROUNDED_RUNS)]
+    except Exception:
+        return []  # It works on plain arrays, so it has no use for these.
 
 
 def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> Lists:
@@ -171,13 +266,14 @@ def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> L
     def perturb(array: Array, type_name: str) -> Array:
         wide = array.astype(np.float64)
         # Small values move as if they were larger, since kernels compute tanh and the like with an absolute error.
-        reach = np.where((wide == 0) | ~np.isfinite(wide), 0, np.maximum(np.abs(wide), 0.25))
+        reach = np.where((wide == 0) | ~np.isfinite(wide), 0, np.maximum(np.abs(wide), LEAST_REACH))
         step = generator.uniform(0.5, 1, wide.shape) * generator.choice([-1, 1], wide.shape)
         return wide + REALS[type_name][0] * reach * step
 
     values = call(function, request, arrays, lambda array, _: array.astype(np.float64))
     has_reals = any(tensor["type"] in REALS for each in request["inputs"] for tensor in each["tensors"])
     perturbed = [call(function, request, arrays, perturb) for _ in range(PERTURBATIONS)] if has_reals else [values]
+    rounded = call_with_roundings(function, request, arrays)
     native = []
     magnitudes = values
     if request["may_overflow"] and has_reals:
@@ -190,9 +286,7 @@ def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> L
     def estimates(index: int, member: int) -> Array:
         value = values[index][member]
         type_name = request["results"][index]["tensors"][member]["type"]
-        error = bound(
-            value, type_name, [each[index][member] for each in perturbed], [each[index][member] for each in native]
-        )
+        error = bound(value, type_name, *([each[index][member] for each in runs] for runs in (perturbed, rounded, native)))
         magnitude = np.abs(magnitudes[index][member])
         if type_name in REALS and magnitude.shape == value.shape:
             # Terms that cancel here may overflow first when they are summed in another order.

@@ -108,7 +108,7 @@ class TestReport:
     text: str = field(repr=False)
 
     def __bool__(self) -> bool:
-        return all(each.status == "passed" for each in self.operators)
+        return bool(self.operators) and all(each.status == "passed" for each in self.operators)
 
 
 @dataclass(frozen=True)

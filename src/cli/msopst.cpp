@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "check/exit_status.h"
 #include "cli/settings.h"
 #include "runtime/settings.h"
 #include "support/error.h"
@@ -58,12 +59,18 @@ void add_run(CLI::App& app, const std::string& command_line) {
     run.callback([request] {
         runtime::settings().level = check::Level::Strict;
         runtime::settings().dry = false;
-        const msopst::RunSummary summary =
-            msopst::run_cases(*request, [](const std::string& text) { fmt::print("{}", text); });
+        const msopst::RunSummary summary = msopst::run_cases(*request, [](const std::string& text) {
+            fmt::print("{}", text);
+            std::fflush(stdout);
+        });
         fmt::print(
             "test case count: {}\nsuccess count: {}\nfailed count: {}\nThe device is emulated. The report is {}\n",
             summary.cases, summary.cases - summary.failed, summary.failed, summary.report.string());
+        if (summary.uncompared > 0)
+            fmt::print("No values were compared in {} of the cases: give them a calc_expect_func_file\n",
+                       summary.uncompared);
         // A case that is expected to fail leaves findings, which must not decide the status.
+        check::set_exit_status_after_errors(0);
         throw CLI::RuntimeError(summary.failed > 0 ? 1 : 0);
     });
 }

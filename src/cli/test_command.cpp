@@ -2,19 +2,75 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <memory>
 
 #include "check/report.h"
 #include "cli/progress_bar.h"
 #include "cli/settings.h"
 #include "runtime/settings.h"
+#include "support/error.h"
 #include "support/finding_kinds.h"
+#include "support/text.h"
 #include "testing/reports.h"
 #include "testing/test_run.h"
 #include "testing/worker.h"
 
 namespace foothill::cli {
 namespace {
+
+volatile std::sig_atomic_t stopping_signal = 0;
+
+/// The first such signal lets the run say what it has found, and a second ends it at once.
+void catch_stopping_signals() {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action {};
+        if (::sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) continue;
+        action.sa_handler = [](int caught) { stopping_signal = caught; };
+        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        ::sigaction(signal, &action, nullptr);
+    }
+}
+
+/// Prints the failures and keeps the report of findings, from when each is first heard of.
+class FailurePrinter {
+public:
+    explicit FailurePrinter(ProgressBar& bar) : bar_(bar) { check::ProcessReport::instance().stop_printing(); }
+
+    void print_finished(const testing::OperatorResult& result) {
+        bar_.clear();
+        std::FILE* stream = result.usage_error.empty() ? stdout : stderr;
+        fmt::print(stream, "{}", testing::text_report(result));
+        std::fflush(stream);
+        for (const testing::Failure& failure : result.failures) report(failure, check::Entry::Stage::Final);
+        for (const testing::Failure& failure : told_[testing::title_of(result)])
+            report(failure, check::Entry::Stage::Withdrawn);
+        told_[testing::title_of(result)] = result.failures;
+    }
+
+    void print_unfinished(const testing::OperatorResult& result) {
+        std::vector<testing::Failure>& told = told_[testing::title_of(result)];
+        for (const testing::Failure& failure : result.failures) {
+            const auto is_same = [&](const testing::Failure& each) { return each.is_same_as(failure); };
+            if (failure.kind == "interrupted" || std::ranges::any_of(told, is_same)) continue;
+            told.push_back(failure);
+            bar_.clear();
+            fmt::print(stderr, "{} so far: {}\n", result.op, testing::headline_of(result, failure));
+            report(failure, check::Entry::Stage::Early);
+        }
+    }
+
+private:
+    static void report(const testing::Failure& failure, check::Entry::Stage stage) {
+        if (!failure.finding) return;
+        check::ProcessReport::instance().add(check::Entry{*failure.finding, check::Suppressed::No, false,
+                                                          text_of(failure.finding->where), render(*failure.finding),
+                                                          stage});
+    }
+
+    ProgressBar& bar_;
+    std::map<std::string, std::vector<testing::Failure>> told_;
+};
 
 struct TestCommand {
     testing::TestRun run;
@@ -26,30 +82,40 @@ struct TestCommand {
         if (!junit.empty()) write_file(junit, testing::junit_report(results));
     }
 
+    /// A run that is refused as a whole must not leave reports that look like a pass, its own or an earlier run's.
+    [[nodiscard]] std::vector<testing::OperatorResult> run_or_report(const testing::RunListener& listener) const {
+        try {
+            runtime::settings();
+            return run_tests(run, listener);
+        } catch (const UsageError& error) {
+            write_reports(
+                std::vector<testing::OperatorResult>{{.folder = join(run.folders, " "), .usage_error = error.what()}});
+            throw;
+        }
+    }
+
     /// Returns the exit status.
     [[nodiscard]] int execute() const {
-        runtime::settings();
-        // A file that cannot be written should not cost a whole run, and an old report must not outlive a killed one.
-        write_reports({});
-        check::ProcessReport& findings = check::ProcessReport::instance();
-        findings.stop_printing();
         ProgressBar bar;
-        const auto print = [&](const testing::OperatorResult& result) {
-            bar.clear();
-            std::FILE* stream = result.usage_error.empty() ? stdout : stderr;
-            fmt::print(stream, "{}", testing::text_report(result));
-            std::fflush(stream);
-            for (const testing::Failure& failure : result.failures) {
-                if (failure.finding)
-                    findings.add(check::Entry{*failure.finding, check::Suppressed::No, false,
-                                              text_of(failure.finding->where), render(*failure.finding)});
-            }
-        };
+        FailurePrinter printer(bar);
+        catch_stopping_signals();
         const auto results =
-            run_tests(run, {[&](double share, const std::string& what) { bar.show(share, what); }, print});
+            run_or_report({.progress = [&](double share, const std::string& what) { bar.show(share, what); },
+                           .finished = [&](const testing::OperatorResult& result) { printer.print_finished(result); },
+                           .interim =
+                               [&](std::span<const testing::OperatorResult> so_far) {
+                                   write_reports(so_far);
+                                   for (const testing::OperatorResult& result : so_far)
+                                       printer.print_unfinished(result);
+                               },
+                           .is_interrupted = [] { return stopping_signal != 0; }});
         bar.clear();
         write_reports(results);
         if (results.size() != 1) fmt::print("{}", testing::summarise(results));
+        if (stopping_signal != 0) {
+            std::fflush(nullptr);
+            std::raise(stopping_signal);
+        }
         const auto any = [&](std::string_view verdict) {
             return std::ranges::count(results, verdict, &testing::OperatorResult::verdict) > 0;
         };

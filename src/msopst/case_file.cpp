@@ -89,6 +89,9 @@ void flatten(const JsonNode& node, std::vector<double>& numbers) {
 std::vector<TensorLists> tensors_in(const std::vector<JsonNode>& nodes, const fs::path& folder) {
     std::vector<TensorLists> tensors;
     for (const JsonNode& node : nodes) {
+        node.refuse_unknown_keys({"name", "type", "format", "shape", "data_distribute", "value_range", "value",
+                                  "typical_shape", "shape_range", "ori_format", "ori_shape", "is_const",
+                                  "const_value"});
         TensorLists& tensor = tensors.emplace_back();
         if (const auto name = node.find("name")) tensor.name = name->text();
         read_lists(node, tensor);
@@ -184,6 +187,7 @@ TensorCase chosen_from(const TensorLists& tensor, const Choice& choice) {
 }
 
 std::pair<std::string, std::string> attribute_in(const JsonNode& node) {
+    node.refuse_unknown_keys({"name", "type", "value"});
     const std::string name = node.at("name").text();
     const std::optional<JsonNode> value = node.find("value");
     if (!value) node.refuse("attribute {} has no value", in_quotes(name));
@@ -227,11 +231,19 @@ StCase common_part(const JsonNode& entry, const std::string& op, const fs::path&
 }
 
 void add_cases(std::vector<StCase>& cases, const JsonNode& entry, const fs::path& folder) {
+    const bool is_short = entry.find("shape") && !entry.find("input_desc");
+    std::vector<std::string> keys{"case_name",    "op",        "input_desc",      "output_desc",
+                                  "attr",         "expect",    "error_threshold", "calc_expect_func_file",
+                                  "compile_flag", "fuzz_impl", "fuzz_case_num",   "st_mode",
+                                  "run_torch_api"};
+    if (!entry.find("input_desc"))
+        keys.insert(keys.end(), {"shape", "typical_shape", "type", "format", "data_distribute", "value_range"});
+    entry.refuse_unknown_keys(keys);
     for (const char* field : {"fuzz_impl", "st_mode", "run_torch_api"}) {
         if (const auto found = entry.find(field))
             found->refuse("it is not supported; foothill test sweeps shapes and values");
     }
-    const auto short_op = entry.find("shape") && !entry.find("input_desc") ? operator_of_short(entry) : nullptr;
+    const auto short_op = is_short ? operator_of_short(entry) : nullptr;
     const StCase common = common_part(entry, short_op ? short_op->definition.name : entry.at("op").name(), folder);
     std::vector<TensorLists> tensors =
         short_op ? inputs_of_short(entry, short_op->signature) : tensors_in(entry.at("input_desc").items(), folder);

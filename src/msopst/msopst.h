@@ -25,6 +25,8 @@ struct RunSummary {
     std::size_t cases = 0;
     /// Those that ended otherwise than their `expect` says.
     std::size_t failed = 0;
+    /// Those that succeeded with no expected data to compare.
+    std::size_t uncompared = 0;
     fs::path report;
 };
 

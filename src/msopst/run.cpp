@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "check/suppression.h"
+#include "check/report.h"
 #include "msopst/binding.h"
 #include "msopst/msopst.h"
 #include "runtime/packages.h"
@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/json.h"
 #include "support/text.h"
+#include "testing/compare.h"
 #include "testing/reference.h"
 
 namespace foothill::msopst {
@@ -50,12 +51,19 @@ public:
         const testing::Call call = call_for(*op_, tested_);
         if (golden != nullptr) require_comparable(call.results);
         save(call.inputs, "input_data_path", "test_data/data", "input");
-        const testing::Execution execution = testing::execute(op_, call);
+        const testing::Execution execution = testing::execute(op_, call, {}, [&](const Finding& finding) {
+            fmt::print(stderr, "{} so far: {}\n", tested_.name, headline_of(finding));
+        });
+        has_launched_ = execution.writes->blocks() > 0;
         save(execution.results, "planned_output_data_paths", "result_files", "output");
         std::string faults;
         for (const Finding& finding : execution.findings) {
             const bool accepted = !execution.results.empty() && check::Suppressions::instance().suppresses(finding);
             if (finding.severity != Severity::Note && !accepted) faults += render(finding);
+        }
+        for (const check::Entry& entry : check::ProcessReport::instance().take_passed_over()) {
+            if (entry.finding.severity != Severity::Note && entry.suppressed == check::Suppressed::No)
+                faults += headline_of(entry.finding) + "\n";
         }
         add_stage("run", faults.empty(), execution.printed + faults);
         if (golden != nullptr && !execution.results.empty())
@@ -66,6 +74,10 @@ public:
 
     [[nodiscard]] bool is_as_expected() const { return succeeded_ != tested_.expects_failure; }
 
+    /// A case whose outputs are empty succeeds without a kernel.
+    [[nodiscard]] bool has_shown_anything() const { return has_launched_ || !succeeded_; }
+    [[nodiscard]] bool succeeded_uncompared() const { return succeeded_ && tested_.golden.empty(); }
+
     [[nodiscard]] Json report() const {
         return {{"case_name", tested_.name},
                 {"status", word_for(succeeded_)},
@@ -74,12 +86,12 @@ public:
     }
 
     [[nodiscard]] std::string text() const {
-        return fmt::format(
-            "{}: {}{}{}\n{}", tested_.name, word_for(succeeded_),
-            !tested_.expects_failure ? ""
-            : succeeded_             ? ", but was expected to fail"
-                                     : ", as expected",
-            tested_.golden.empty() && succeeded_ ? " (no calc_expect_func_file, so no values compared)" : "", details_);
+        return fmt::format("{}: {}{}{}\n{}", tested_.name, word_for(succeeded_),
+                           !tested_.expects_failure ? ""
+                           : succeeded_             ? ", but was expected to fail"
+                                                    : ", as expected",
+                           succeeded_uncompared() ? " (no calc_expect_func_file, so no values compared)" : "",
+                           details_);
     }
 
 private:
@@ -123,7 +135,7 @@ private:
 
     void compare_one(const std::string& name, const testing::Array& got, const formula::Tensor& wanted) {
         const std::size_t count = wanted.elements.size();
-        if (opdef::element_count(got.shape) != count) {
+        if (!testing::has_same_axes(got.shape, wanted.shape)) {
             return add_stage("compare", false,
                              fmt::format("    {} has the shape {}, and the expected data {}\n", name,
                                          opdef::describe(got.shape), opdef::describe(wanted.shape)));
@@ -160,6 +172,7 @@ private:
     Json info_;
     Json stages_ = Json::array();
     bool succeeded_ = true;
+    bool has_launched_ = false;
     std::string details_;
     std::vector<std::string> rows_;
 };
@@ -195,6 +208,7 @@ RunSummary run_cases(const RunRequest& request, const std::function<void(const s
     Json reports = Json::array();
     std::unique_ptr<testing::Reference> golden;
     const StCase* previous = nullptr;
+    bool has_shown_anything = false;
     for (const StCase& tested : cases) {
         try {
             Trial trial(request, tested, folder);
@@ -208,6 +222,8 @@ RunSummary run_cases(const RunRequest& request, const std::function<void(const s
             }
             trial.run(golden.get());
             summary.failed += trial.is_as_expected() ? 0 : 1;
+            summary.uncompared += trial.succeeded_uncompared() ? 1 : 0;
+            has_shown_anything |= trial.has_shown_anything();
             reports.push_back(trial.report());
             print(trial.text());
         } catch (const UsageError& error) {
@@ -215,12 +231,15 @@ RunSummary run_cases(const RunRequest& request, const std::function<void(const s
         }
         previous = &tested;
     }
+    if (!has_shown_anything)
+        throw UsageError("{}: no case launched a kernel, as every output is empty", request.case_file.string());
     write_file(summary.report, to_text({{"run_cmd", request.command_line},
                                         {"report_list", reports},
                                         {"summary",
                                          {{"test case count", summary.cases},
                                           {"success count", summary.cases - summary.failed},
-                                          {"failed count", summary.failed}}}}));
+                                          {"failed count", summary.failed}}},
+                                        {"uncompared count", summary.uncompared}}));
     return summary;
 }
 

@@ -48,7 +48,7 @@ opdef::Presence read_presence(const JsonNode& owner, bool may_be_dynamic) {
 }
 
 Parameter read_parameter(const JsonNode& node) {
-    node.refuse_near_misses({"name", "param_type", "format", "type"});
+    node.refuse_unknown_keys({"name", "param_type", "format", "type"});
     Parameter parameter{.name = node.at("name").name(), .presence = read_presence(node, true)};
     for (const JsonNode& item : node.at("type").items()) {
         for (const std::string& spelling : split(item.text(), ",")) add_types(item, spelling, parameter.types);
@@ -66,7 +66,7 @@ Parameter read_parameter(const JsonNode& node) {
 }
 
 opdef::Attribute read_attribute(const JsonNode& node) {
-    node.refuse_near_misses({"name", "param_type", "type", "default_value"});
+    node.refuse_unknown_keys({"name", "param_type", "type", "default_value"});
     const JsonNode type_node = node.at("type");
     const std::vector<JsonNode> spellings = type_node.items();
     const auto type = spellings.size() == 1 ? opdef::parse_attribute_type(spellings[0].text()) : std::nullopt;
@@ -123,7 +123,7 @@ std::vector<JsonNode> limited(const std::vector<JsonNode>& items) {
 }
 
 opdef::Definition read_operator(const JsonNode& unnamed) {
-    unnamed.refuse_near_misses({"op", "input_desc", "output_desc", "attr"});
+    unnamed.refuse_unknown_keys({"op", "language", "input_desc", "output_desc", "attr"});
     opdef::Definition definition{.name = unnamed.at("op").name()};
     const JsonNode node = unnamed.renamed(definition.name);
     if (is_keyword(definition.name) || is_keyword(snake_case(definition.name))) {

@@ -29,6 +29,7 @@ std::vector<WrittenModel> convert(const fs::path& description, const fs::path& f
     FileSet models;
     std::vector<WrittenModel> written;
     for (const JsonNode& entry : root.items()) {
+        refuse_unknown_keys(entry);
         const Form form = read_form(entry);
         const std::string name = (form.name.empty() ? usual_name(form, models.size()) : form.name) + ".om";
         if (models.contains(name)) entry.refuse("an earlier entry has the same name");

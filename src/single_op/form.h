@@ -22,6 +22,8 @@ struct Form {
 
 /// One entry of the file that `atc --singleop` takes. Throws UsageError.
 Form read_form(const JsonNode& entry);
+/// For an entry that a user has written. One that is stored in a model is not held to it, as it cannot be corrected.
+void refuse_unknown_keys(const JsonNode& entry);
 
 /// Why a model does not serve a call. A later code means that more of it did.
 struct Mismatch {

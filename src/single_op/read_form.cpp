@@ -64,8 +64,6 @@ void read_constant(const JsonNode& node, TensorDescription& tensor) {
 }
 
 TensorDescription read_tensor(const JsonNode& node) {
-    node.refuse_near_misses({"name", "dynamic_input", "format", "origin_format", "type", "shape", "origin_shape",
-                             "shape_range", "is_const", "const_value"});
     TensorDescription tensor;
     if (to_lower(node.at("type").text()) == "undefined") return tensor;
     tensor.type = type_in(node.at("type"));
@@ -97,8 +95,18 @@ opdef::TypedValue read_attribute(const JsonNode& node) {
 
 }  // namespace
 
+void refuse_unknown_keys(const JsonNode& entry) {
+    entry.refuse_unknown_keys({"op", "name", "compile_flag", "input_desc", "output_desc", "attr"});
+    for (const char* side : {"input_desc", "output_desc"}) {
+        for (const JsonNode& tensor : entry.items_of(side)) {
+            tensor.refuse_unknown_keys({"name", "dynamic_input", "format", "origin_format", "type", "shape",
+                                        "origin_shape", "shape_range", "value_range", "is_const", "const_value"});
+        }
+    }
+    for (const JsonNode& attribute : entry.items_of("attr")) attribute.refuse_unknown_keys({"name", "type", "value"});
+}
+
 Form read_form(const JsonNode& entry) {
-    entry.refuse_near_misses({"op", "name", "compile_flag", "input_desc", "output_desc", "attr"});
     Form form{entry.at("op").name()};
     for (const JsonNode& tensor : entry.items_of("input_desc")) form.inputs.push_back(read_tensor(tensor));
     for (const JsonNode& tensor : entry.at("output_desc").items()) form.outputs.push_back(read_tensor(tensor));

@@ -25,12 +25,14 @@ JsonNode JsonNode::at(const std::string& key) const {
     refuse("\"{}\" is missing", key);
 }
 
-void JsonNode::refuse_near_misses(const std::vector<std::string>& known) const {
+void JsonNode::refuse_unknown_keys(const std::vector<std::string>& known) const {
     require_object();
     for (const auto& item : value_.items()) {
         const std::string key = to_lower(trim(item.key()));
-        const std::string hint = std::count(known.begin(), known.end(), key) > 0 ? "" : suggest(key, known);
-        if (!hint.empty()) refuse("unknown key {}{}", string_literal(item.key()), hint);
+        const bool is_comment = key == "comment" || key == "description" || key.find_first_of("_#$/") == 0;
+        if (is_comment || std::ranges::count(known, key) > 0) continue;
+        refuse("unknown key {} (did you mean '{}'?). The keys here are {}", string_literal(printable(item.key())),
+               nearest_of(printable(key), known), join(known));
     }
 }
 

@@ -23,12 +23,18 @@ public:
     [[nodiscard]] const Json& value() const { return value_; }
     [[nodiscard]] JsonNode renamed(std::string place) const { return {value_, file_, std::move(place)}; }
 
+    /// Another value of the same file.
+    [[nodiscard]] JsonNode child(const Json& value, std::string place) const {
+        return {value, file_, std::move(place)};
+    }
+
     /// A key that is absent or null gives nothing.
     [[nodiscard]] std::optional<JsonNode> find(const std::string& key) const;
     [[nodiscard]] JsonNode at(const std::string& key) const;
 
-    /// A misspelt key would silently lose what it holds. Other keys are for other tools.
-    void refuse_near_misses(const std::vector<std::string>& known) const;
+    /// A misspelt key would silently lose what it holds, so any key but these and comments is refused, with the nearest
+    /// of these. A comment's key is `comment` or `description`, or starts with `_`, `#`, `$` or `/`.
+    void refuse_unknown_keys(const std::vector<std::string>& known) const;
 
     /// A value that is no list counts as a list of one.
     [[nodiscard]] std::vector<JsonNode> items() const;

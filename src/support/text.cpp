@@ -130,6 +130,17 @@ std::string suggest(std::string_view name, const std::vector<std::string>& candi
     return best != nullptr ? fmt::format(" (did you mean '{}'?)", *best) : "";
 }
 
+const std::string& nearest_of(std::string_view name, const std::vector<std::string>& candidates) {
+    const std::string wanted = to_lower(name);
+    return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+        const std::string known = to_lower(candidate);
+        // A name that is cut short or added to, as default for default_value, is many edits away.
+        const bool is_related =
+            !suggest(name, {candidate}).empty() || contains(wanted, known) || contains(known, wanted);
+        return std::pair(!is_related, edit_distance(wanted, known));
+    });
+}
+
 std::string to_utf8(std::string_view bytes) {
     const char* wide = wide_encoding(bytes);
     std::optional<std::string> decoded = decode(bytes, wide != nullptr ? wide : "UTF-8");

@@ -40,6 +40,9 @@ std::string time_stamp(std::time_t time = std::time(nullptr));
 /// " (did you mean 'x'?)" for the candidate nearest to a mistyped name, or nothing if none is near.
 std::string suggest(std::string_view name, const std::vector<std::string>& candidates);
 
+/// The candidate that is most like the name, however unlike. There must be one.
+const std::string& nearest_of(std::string_view name, const std::vector<std::string>& candidates);
+
 /// UTF-8 without a byte-order mark, from text saved as UTF-8, UTF-16 or GBK.
 std::string to_utf8(std::string_view bytes);
 

@@ -16,7 +16,7 @@ using opdef::Parameter;
 
 void require_among(const std::string& name, const std::vector<std::string>& names, std::string_view what) {
     if (std::ranges::count(names, name) > 0) return;
-    throw UsageError("there is no {} '{}'; there {}", what, name,
+    throw UsageError("there is no {} '{}'{}; there {}", what, name, suggest(name, names),
                      names.empty() ? "is none" : (names.size() == 1 ? "is " : "are ") + join(names));
 }
 
@@ -61,13 +61,20 @@ void CaseSpace::choose_combinations() {
         const std::string name = std::ranges::count(types, types[0]) == std::ssize(types) ? types[0] : join(types, ",");
         if (!obstacle.empty()) {
             untested_.push_back(
-                fmt::format("{} is not tested: there is no test data for {}", op_.signature.describe(index), obstacle));
+                {parameters[0].types[index], fmt::format("{} is not tested: there is no test data for {}",
+                                                         op_.signature.describe(index), obstacle)});
         } else if (!index_of(combinations_, name)) {
             combinations_.push_back({name, index});
         }
     }
+    for (Untested& each : untested_) {
+        const auto has_type = [&](const Combination& other) {
+            return parameters[0].types[other.index] == each.first_type;
+        };
+        each.is_excused = !options_.types.empty() && std::ranges::any_of(combinations_, has_type);
+    }
     if (!combinations_.empty()) return;
-    if (!untested_.empty()) throw UsageError("{}", untested_[0]);
+    if (!untested_.empty()) throw UsageError("{}", untested_[0].reason);
     throw UsageError("'{}' has none of the chosen types; it has {}", parameters[0].name,
                      join_each(parameters[0].types, [](DType type) { return chip::name_of(type); }));
 }
@@ -218,6 +225,10 @@ Case CaseSpace::complete(Case tested) const {
         }
         for (const std::string& name : tested.omitted) require_among(name, optional, "optional input");
         for (const auto& [name, text] : tested.attributes) {
+            require_among(name, names_in(op_.definition.attributes), "attribute");
+            if (opdef::parse_attribute(op_.definition.attributes[*index_of(op_.definition.attributes, name)].type,
+                                       text))
+                continue;
             const auto given = options_.attributes.find(name);
             if (given == options_.attributes.end() || std::ranges::count(given->second, text) == 0)
                 throw UsageError("attr={0}:{1} needs --attr {0}={1} too", name, text);
@@ -232,8 +243,8 @@ Case CaseSpace::complete(Case tested) const {
 std::optional<opdef::AttrValue> CaseSpace::attribute(const Case& tested, std::size_t index, const Sizes& sizes) const {
     const opdef::Attribute& declared = op_.definition.attributes[index];
     const auto given = options_.attributes.find(declared.name);
-    if (given == options_.attributes.end()) return declared.default_value;
     const auto chosen = tested.attributes.find(declared.name);
+    if (given == options_.attributes.end() && chosen == tested.attributes.end()) return declared.default_value;
     const std::string& text = chosen != tested.attributes.end() ? chosen->second : given->second[0];
     if (auto value = opdef::parse_attribute(declared.type, text); value || sizes.empty()) return value;
     const double number = SizeExpression(text).value(sizes);

@@ -19,8 +19,16 @@ public:
     };
 
     [[nodiscard]] const std::vector<Combination>& combinations() const { return combinations_; }
-    /// The declared combinations that cannot be tested, each with the reason.
-    [[nodiscard]] const std::vector<std::string>& untested() const { return untested_; }
+
+    /// A declared combination that cannot be tested.
+    struct Untested {
+        DType first_type;
+        std::string reason;
+        /// Whether the options name the types to test, and cannot leave this one out without a testable one.
+        bool is_excused = false;
+    };
+
+    [[nodiscard]] const std::vector<Untested>& untested() const { return untested_; }
 
     /// A case with every axis that the patterns need, and `rank` free ones if they have `...`. Each is 1.
     [[nodiscard]] Case unit_case(const Combination& combination, std::size_t rank = 1) const;
@@ -64,7 +72,7 @@ private:
     const runtime::Operator& op_;
     const TestOptions& options_;
     std::vector<Combination> combinations_;
-    std::vector<std::string> untested_;
+    std::vector<Untested> untested_;
     std::vector<Pattern> input_patterns_;
     std::vector<std::optional<Pattern>> result_patterns_;
     std::set<std::string> size_names_;

@@ -31,6 +31,12 @@ double allowance(DType type, formula::Estimate expected, const Tolerance& tolera
     return allowance(margin_for(type), expected, tolerance);
 }
 
+bool has_same_axes(opdef::Shape one, opdef::Shape other) {
+    std::erase(one, 1);
+    std::erase(other, 1);
+    return one == other || (opdef::element_count(one) == 0 && opdef::element_count(other) == 0);
+}
+
 Differences compare(const Array& got, std::span<const formula::Estimate> expected, const Tolerance& tolerance,
                     const std::vector<bool>& written, bool is_partial) {
     const double margin = margin_for(got.type);

@@ -8,6 +8,9 @@ namespace foothill::testing {
 /// How far a result may be from an estimate.
 double allowance(DType type, formula::Estimate expected, const Tolerance& tolerance);
 
+/// Whether the shapes differ at most in axes of length 1, so that each element has its place in both.
+bool has_same_axes(opdef::Shape one, opdef::Shape other);
+
 struct Differences {
     std::uint64_t judged = 0;
     std::uint64_t not_judged = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "check/suppression.h"
 #include "runtime/device_buffer.h"
 #include "runtime/executor.h"
 #include "runtime/status.h"
@@ -109,7 +110,7 @@ opdef::Tiling tile(const runtime::Operator& op, const Call& call) {
 }
 
 Execution execute(const std::shared_ptr<const runtime::Operator>& op, const Call& call,
-                  const std::set<std::string>& partial) {
+                  const std::set<std::string>& partial, const FindingListener& announce) {
     runtime::Arguments arguments = arguments_of(*op, call);
     const std::vector<runtime::DeviceBuffer> buffers = allocate(op->signature, call, arguments);
     const std::vector<runtime::TensorList>& results = arguments.outputs.empty() ? arguments.inputs : arguments.outputs;
@@ -123,6 +124,10 @@ Execution execute(const std::shared_ptr<const runtime::Operator>& op, const Call
     Execution execution{.writes = std::make_unique<WriteLog>(extents)};
     const auto watch = [&](device::Launch& launch) {
         launch.observers.push_back(execution.writes.get());
+        launch.announce = [&](const Finding& finding) {
+            if (announce && finding.severity != Severity::Note && !check::Suppressions::instance().suppresses(finding))
+                announce(finding);
+        };
         for (device::Argument& argument : launch.arguments)
             argument.may_stay_unwritten |= partial.contains(argument.name.substr(0, argument.name.find('[')));
     };

@@ -44,8 +44,11 @@ struct Execution {
     std::unique_ptr<WriteLog> writes;
 };
 
-/// `partial` names the outputs that need not be filled.
+using FindingListener = std::function<void(const Finding&)>;
+
+/// `partial` names the outputs that need not be filled. `announce` hears of the unsuppressed errors and warnings of a
+/// long launch while it runs.
 Execution execute(const std::shared_ptr<const runtime::Operator>& op, const Call& call,
-                  const std::set<std::string>& partial = {});
+                  const std::set<std::string>& partial = {}, const FindingListener& announce = {});
 
 }  // namespace foothill::testing

@@ -37,6 +37,17 @@ std::vector<std::string> describe_each(const std::vector<opdef::Parameter>& para
     return pieces;
 }
 
+std::set<std::string> written_results(const opdef::Signature& signature, const Execution& execution) {
+    std::set<std::string> names;
+    std::size_t ordinal = 0;
+    for (std::size_t index = 0; index < execution.results.size(); ++index) {
+        for (std::size_t member = 0; member < execution.results[index].size(); ++member) {
+            if (execution.writes->has_write(ordinal++)) names.insert(results_of(signature)[index].name);
+        }
+    }
+    return names;
+}
+
 /// Holds one finished launch against what was expected of it.
 class Examination {
 public:
@@ -68,7 +79,7 @@ private:
     std::optional<Failure> examine(const opdef::Parameter& result, std::size_t member, std::size_t ordinal,
                                    const Array& got, const formula::Tensor& wanted, bool unwritten_is_known) {
         const std::string name = name_of(result, member);
-        if (opdef::element_count(got.shape) != wanted.elements.size()) {
+        if (!has_same_axes(got.shape, wanted.shape)) {
             return Failure{"wrong-shape", fmt::format("the kernel gives '{}' the shape {}, and the reference {}", name,
                                                       opdef::describe(got.shape), opdef::describe(wanted.shape))};
         }
@@ -125,12 +136,15 @@ std::string describe_tensors(const opdef::Signature& signature, const Call& call
 }
 
 Verdict judge(const std::shared_ptr<const runtime::Operator>& op, const Call& call, const Expected& expected,
-              const TestOptions& options, std::string_view data_class) {
-    const Execution execution = execute(op, call, options.partial);
+              const TestOptions& options, std::string_view data_class, const FindingListener& announce) {
+    const Execution execution = execute(op, call, options.partial, announce);
     Verdict verdict{.blocks = execution.writes->blocks(), .longest_copy = execution.writes->longest_copy()};
+    verdict.written = written_results(op->signature, execution);
     bool has_error = false;
+    std::vector<std::string> precision_notes;
     for (const Finding& finding : execution.findings) {
         if (finding.kind == FindingKind::CallRefused) return verdict_of(OperatorError(finding));
+        if (finding.kind == FindingKind::PrecisionLoss) precision_notes.push_back(headline_of(finding));
         if (finding.severity == Severity::Note) continue;
         if (!execution.results.empty() && check::Suppressions::instance().suppresses(finding)) {
             verdict.suppressed.push_back(finding);
@@ -153,6 +167,7 @@ Verdict judge(const std::shared_ptr<const runtime::Operator>& op, const Call& ca
     if (has_error) wrong.clear();
     for (Failure& failure : wrong) {
         failure.subject += fmt::format(" on {} values", data_class);
+        if (failure.comparison.wrong > 0) failure.notes = precision_notes;
         verdict.failures.push_back(std::move(failure));
     }
     for (Failure& failure : verdict.failures) failure.log = execution.printed.substr(0, kMostPrinted);

@@ -15,6 +15,8 @@ struct Verdict {
     /// What the launch showed of the tiling; 0 if there was none.
     std::uint64_t blocks = 0;
     std::uint64_t longest_copy = 0;
+    /// The results of which the kernel wrote anything.
+    std::set<std::string> written;
 };
 
 /// What an error of host code makes of a call.
@@ -26,6 +28,6 @@ std::string describe_tensors(const opdef::Signature& signature, const Call& call
 /// Runs the call. Every error or warning is a failure, and so are results that differ from those expected.
 /// `data_class` tells a wrong result on special values from one on ordinary values.
 Verdict judge(const std::shared_ptr<const runtime::Operator>& op, const Call& call, const Expected& expected,
-              const TestOptions& options, std::string_view data_class);
+              const TestOptions& options, std::string_view data_class, const FindingListener& announce);
 
 }  // namespace foothill::testing

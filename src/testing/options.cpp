@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto kSettings = std::to_array<SettingHelp>({
     {"ref", "FORMULA|FILE.py:FUNC", "The expected result, such as 'z = (x+y)*(x-y)'"},
-    {"attr", "NAME=VALUE", "An attribute; repeat a name to try several values"},
+    {"attr", "NAME=VALUE", "An attribute; repeat a name to try just those values"},
     {"shape", "NAME=PATTERN", "A tensor's shape in named sizes, such as x=...,K or w=K,N"},
     {"range", "NAME=LOW,HIGH", "The values of an input or of a named size, such as index=0,N-1"},
     {"list", "N", "The length of dynamic inputs and outputs; by default 1 to 3"},
@@ -42,7 +42,9 @@ std::int64_t whole_number(std::string_view text, std::int64_t least, std::int64_
 
 DType type_named(std::string_view name) {
     if (const auto type = chip::parse_type(name)) return *type;
-    throw UsageError("'{}' is no type", name);
+    std::vector<std::string> known{"fp16", "fp32", "bf16"};
+    for (const chip::TypeNames& each : chip::all_types()) known.emplace_back(each.name);
+    throw UsageError("'{}' is no type{}", name, suggest(name, known));
 }
 
 template <typename Parse>

@@ -1,7 +1,7 @@
 #include "testing/options_file.h"
 
 #include "support/error.h"
-#include "support/json.h"
+#include "support/json_node.h"
 #include "support/text.h"
 
 namespace foothill::testing {
@@ -56,17 +56,19 @@ void add_settings(std::vector<Setting>& settings, const fs::path& project, const
     }
 }
 
-std::vector<Setting> settings_in(const Json& object, const fs::path& project, const opdef::Definition& definition) {
-    if (!object.is_object()) throw UsageError("the entry of {} is no object", definition.name);
+std::vector<std::string> setting_keys() {
     std::vector<std::string> keys;
     for (const SettingHelp& known : all_settings()) keys.emplace_back(known.name);
     std::erase(keys, "case");
+    return keys;
+}
+
+std::vector<Setting> settings_in(const Json& object, const fs::path& project, const opdef::Definition& definition) {
+    const std::vector<std::string> keys = setting_keys();
     std::vector<Setting> settings;
-    for (const auto& [key, value] : object.items()) {
-        if (std::ranges::count(keys, key) == 0) {
-            const std::string nearest = suggest(key, keys);
-            throw UsageError("there is no key '{}'{}", key, nearest.empty() ? "; there are " + join(keys) : nearest);
-        }
+    for (const auto& [spelling, value] : object.items()) {
+        const std::string key = to_lower(trim(spelling));
+        if (std::ranges::count(keys, key) == 0) continue;
         try {
             add_settings(settings, project, definition, key, value);
         } catch (const UsageError& error) {
@@ -76,25 +78,25 @@ std::vector<Setting> settings_in(const Json& object, const fs::path& project, co
     return settings;
 }
 
-TestOptions options_in(Json file, const fs::path& project, const std::vector<opdef::Definition>& operators,
-                       const opdef::Definition& chosen) {
-    if (!file.is_object() || !file.contains("version"))
-        throw UsageError("expected an object with \"version\": {}", kVersion);
-    if (file["version"] != kVersion)
-        throw UsageError("its version is {}, and this release reads {}", file["version"].dump(), kVersion);
-    const Json entries = file.value("operators", Json::object());
-    if (!entries.is_object()) throw UsageError("operators: expected an object, with an entry for each name");
-    const std::vector<std::string> names = opdef::names_in(operators);
-    for (const auto& [name, entry] : entries.items()) {
-        if (std::ranges::count(names, name) == 0)
-            throw UsageError("the project has no operator '{}'; it has {}", name, join(names));
+/// The version, and the keys of the file and of every operator's entry, whichever operator is tested.
+void check_outline(const JsonNode& root, const std::vector<std::string>& operators) {
+    const std::optional<JsonNode> version = root.find("version");
+    if (version && version->value() != kVersion)
+        root.refuse("its version is {}, and this release reads {}", to_line(version->value()), kVersion);
+    std::vector<std::string> keys = setting_keys();
+    keys.insert(keys.end(), {"version", "operators"});
+    root.refuse_unknown_keys(keys);
+    if (!version) root.refuse("expected an object with \"version\": {}", kVersion);
+
+    const std::optional<JsonNode> entries = root.find("operators");
+    if (!entries) return;
+    if (!entries->value().is_object()) entries->refuse("expected an object, with an entry for each name");
+    for (const auto& [name, entry] : entries->value().items()) {
+        if (std::ranges::count(operators, name) == 0)
+            root.refuse("the project has no operator {}{}; it has {}", in_quotes(name), suggest(name, operators),
+                        join(operators));
+        root.child(entry, "operators." + name).refuse_unknown_keys(setting_keys());
     }
-    file.erase("version");
-    file.erase("operators");
-    TestOptions options;
-    options.apply(settings_in(file, project, chosen));
-    if (entries.contains(chosen.name)) options.apply(settings_in(entries[chosen.name], project, chosen));
-    return options;
 }
 
 }  // namespace
@@ -103,9 +105,16 @@ TestOptions read_options(const fs::path& project, const std::vector<opdef::Defin
                          const opdef::Definition& chosen) {
     const fs::path path = project / kOptionsFile;
     if (!fs::exists(path) && !fs::is_symlink(path)) return {};
-    Json file = read_json(path);
+    const Json file = read_json(path);
+    const JsonNode root(file, path);
+    check_outline(root, opdef::names_in(operators));
     try {
-        return options_in(std::move(file), project, operators, chosen);
+        TestOptions options;
+        options.apply(settings_in(file, project, chosen));
+        const std::optional<JsonNode> entries = root.find("operators");
+        if (entries && entries->value().contains(chosen.name))
+            options.apply(settings_in(entries->value()[chosen.name], project, chosen));
+        return options;
     } catch (const UsageError& error) {
         throw UsageError("{}: {}", path.string(), error.what());
     }

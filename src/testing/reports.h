@@ -7,6 +7,8 @@
 
 namespace foothill::testing {
 
+/// The first line of describe_failure, with no line end.
+std::string headline_of(const OperatorResult& result, const Failure& failure);
 std::string describe_failure(const OperatorResult& result, std::size_t position);
 
 /// The failures, the notes, and a line of totals.

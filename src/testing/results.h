@@ -31,7 +31,8 @@ struct Comparison {
 
 /// One way in which an operator fails, however many cases meet it.
 struct Failure {
-    /// The kind of its finding, or wrong-result, wrong-shape, crash, time-limit, memory-limit or nothing-passed.
+    /// The kind of its finding, or wrong-result, wrong-shape, nothing-passed, not-tested, crash, time-limit,
+    /// memory-limit or interrupted.
     std::string kind;
     std::string message;
     std::optional<Finding> finding;
@@ -44,6 +45,8 @@ struct Failure {
     /// What the kernel, the compiler or a dying process printed.
     std::string log;
     std::string repeat_command;
+    /// What may explain it, such as an estimate that the kernel uses.
+    std::vector<std::string> notes;
 
     [[nodiscard]] bool is_same_as(const Failure& other) const;
 };

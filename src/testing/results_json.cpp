@@ -59,6 +59,7 @@ Json to_json(const Failure& failure) {
     if (failure.finding)
         json["finding"] = check::to_json({.finding = *failure.finding, .source = text_of(failure.finding->where)});
     if (!failure.log.empty()) json["log"] = failure.log;
+    if (!failure.notes.empty()) json["notes"] = failure.notes;
     json["wrong"] = failure.comparison.wrong;
     json["first_wrong"] = Json::array();
     for (const WrongElement& element : failure.comparison.first_wrong)
@@ -72,7 +73,8 @@ Failure failure_from(const Json& json) {
                     .smallest_case = json.at("case"),
                     .tensors = json.at("tensors"),
                     .comparison = {.wrong = json.at("wrong")},
-                    .log = json.value("log", "")};
+                    .log = json.value("log", ""),
+                    .notes = json.value("notes", std::vector<std::string>{})};
     if (json.contains("finding")) failure.finding = check::finding_from(json["finding"]);
     for (const Json& each : json.at("first_wrong")) {
         failure.comparison.first_wrong.push_back({each.at("element"),

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <chrono>
 
+#include "check/report.h"
 #include "formula/precision.h"
 #include "support/text.h"
+#include "testing/attribute_trials.h"
+#include "testing/coverage.h"
 #include "testing/plan.h"
 #include "testing/shrink.h"
 
@@ -17,29 +20,47 @@ constexpr std::size_t kFewestCases = 200;
 constexpr std::size_t kMostShrunk = 16;
 
 bool is_endless(const Failure& failure) {
-    return failure.finding && failure.finding->kind == FindingKind::UncheckedIndexData;
+    return failure.finding && (failure.finding->kind == FindingKind::UncheckedIndexData ||
+                               failure.finding->kind == FindingKind::HostFunctionTimeout);
 }
 
 class Sweep {
 public:
     Sweep(const std::shared_ptr<const runtime::Operator>& op, const TestOptions& options, Progress& progress)
-        : progress_(progress), subject_(op, options, [&](const Case& each) { progress.entered(describe(each)); }) {}
+        : progress_(progress),
+          subject_(
+              op, options, [this](const Case& each) { progress_.entered(entered_ = describe(each)); },
+              [this](const Finding& finding) { progress_.announced(failure_of(finding)); }) {}
 
     void run() {
-        const std::vector<Case> cases = plan();
+        const std::vector<Case> cases = plan_unless_endless();
+        take_other_findings();
         progress_.planned(cases.size());
         for (const Case& tested : cases) {
             if (std::ranges::any_of(failures_, is_endless)) {
                 progress_.noted(
-                    fmt::format("{} cases were not run, as the kernel may not end", &cases.back() - &tested + 1));
+                    fmt::format("{} cases were not run, as the operator may not end", &cases.back() - &tested + 1));
                 break;
             }
             run(tested);
         }
+        if (failures_.empty() && subject_.options.only_case.empty()) vary_attributes();
         conclude();
     }
 
 private:
+    /// Planning asks the host functions thousands of times, and cannot wait for each.
+    std::vector<Case> plan_unless_endless() {
+        try {
+            return plan();
+        } catch (const OperatorError& error) {
+            Failure failure = verdict_of(error).failures.at(0);
+            failure.smallest_case = failure.tensors = entered_;
+            record(failure);
+            return {};
+        }
+    }
+
     /// Short cases come first, so that each failure is first met near its smallest case. Empty ones come last.
     std::vector<Case> plan() {
         const CaseSpace& space = subject_.space;
@@ -48,7 +69,6 @@ private:
             if (!builds(space.combinations()[*opdef::index_of(space.combinations(), only.types)])) return {};
             return {only};
         }
-        for (const std::string& note : space.untested()) progress_.noted(note);
         std::vector<Case> cases;
         const std::size_t count = space.combinations().size();
         for (const CaseSpace::Combination& combination : space.combinations()) {
@@ -65,6 +85,7 @@ private:
         progress_.entered("");
         try {
             subject_.op->kernel(combination.index);
+            take_other_findings();
             return true;
         } catch (const OperatorError& error) {
             Failure failure = verdict_of(error).failures.at(0);
@@ -84,22 +105,45 @@ private:
         return failures_.size() - 1;
     }
 
+    void note_suppressed(const Finding& finding) {
+        suppressed_.insert(fmt::format("{} at {}:{}", name_of(finding.kind), finding.where.file, finding.where.line));
+    }
+
+    /// What building, loading and tiling have found, which no launch hands back.
+    void take_other_findings() {
+        for (const check::Entry& entry : check::ProcessReport::instance().take_passed_over()) {
+            if (entry.suppressed != check::Suppressed::No) {
+                note_suppressed(entry.finding);
+            } else if (entry.finding.severity == Severity::Note) {
+                progress_.noted(entry.finding.message);
+            } else {
+                record(failure_of(entry.finding));
+            }
+        }
+    }
+
+    void count(const Case& tested, const Verdict& verdict, double seconds) {
+        CaseResult result{describe(tested), verdict.status, {}, verdict.judged, verdict.not_judged, seconds};
+        for (const Failure& failure : verdict.failures) result.failures.push_back(record(failure));
+        progress_.finished(result);
+        for (const Finding& finding : verdict.suppressed) note_suppressed(finding);
+    }
+
+    void vary_attributes() {
+        const AttributeTrials outcome = try_attributes(subject_, passed_);
+        for (const AttributeTrials::Trial& trial : outcome.trials) count(trial.tested, trial.verdict, 0);
+        for (const std::string& note : outcome.notes) progress_.noted(note);
+    }
+
     void run(const Case& tested) {
         const auto start = std::chrono::steady_clock::now();
         const Verdict verdict = subject_.test(tested).value();
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        CaseResult result{describe(tested), verdict.status, {}, verdict.judged, verdict.not_judged, taken.count()};
+        take_other_findings();
         const std::size_t known = failures_.size();
-        for (const Failure& failure : verdict.failures) result.failures.push_back(record(failure));
-        progress_.finished(result);
-
-        if (verdict.refusal) refusals_.try_emplace(tested.types, *verdict.refusal);
-        if (verdict.status != Status::Refused && verdict.blocks > 0) launched_.insert(tested.types);
-        judged_ += verdict.judged;
-        not_judged_ += verdict.not_judged;
-        for (const Finding& finding : verdict.suppressed)
-            suppressed_.insert(
-                fmt::format("{} at {}:{}", name_of(finding.kind), finding.where.file, finding.where.line));
+        count(tested, verdict, taken.count());
+        coverage_.add(tested, verdict);
+        if (verdict.status == Status::Passed && verdict.judged > 0) passed_.push_back(tested);
         if (!subject_.options.only_case.empty()) return;
         for (std::size_t position = known; position < std::min(failures_.size(), kMostShrunk); ++position)
             reduce(position, tested);
@@ -123,24 +167,12 @@ private:
         for (const std::string& place : suppressed_) progress_.noted("suppressed: " + place);
         advise_on_indices();
         advise_on_outputs();
+        for (const CaseSpace::Untested& each : subject_.space.untested()) {
+            if (each.is_excused || !failures_.empty()) progress_.noted(each.reason);
+        }
+        // Other failures may be why something did not run.
         if (!failures_.empty()) return;
-        // An empty case launches nothing, so it shows nothing.
-        if (launched_.empty() && (subject_.options.only_case.empty() || !refusals_.empty())) {
-            const std::string why = refusals_.empty() ? "every output is empty" : refusals_.begin()->second.message;
-            record({"nothing-passed", fmt::format("no case was launched: {}. Say what the operator takes with --shape, "
-                                                  "--range and --attr",
-                                                  why)});
-            return;
-        }
-        if (judged_ == 0 && not_judged_ > 0 && subject_.options.only_case.empty()) {
-            record({"nothing-passed",
-                    "no element could be judged: each was left unwritten, or the reference overflows "
-                    "the operator's type there"});
-        }
-        for (const auto& [types, refusal] : refusals_) {
-            if (!launched_.contains(types))
-                progress_.noted(fmt::format("{} is not tested: {}", types, refusal.message));
-        }
+        for (const Failure& gap : coverage_.gaps()) record(gap);
     }
 
     void advise_on_outputs() {
@@ -148,6 +180,11 @@ private:
             if (!subject_.referenced.empty() && !subject_.referenced.contains(output.name))
                 progress_.noted(
                     fmt::format("the reference says nothing of '{}', so its values are not judged", output.name));
+            if (subject_.left_as_generated.contains(output.name))
+                progress_.noted(
+                    fmt::format("InferShape gives '{}' the first input's shape and not the stated one, so the operator "
+                                "is right only for callers that do not infer",
+                                output.name));
             if (!failures_.empty() && subject_.guessed.contains(output.name))
                 progress_.noted(fmt::format(
                     "'{}' was given the first input's shape; if that is wrong, state it with --shape", output.name));
@@ -157,7 +194,8 @@ private:
     void advise_on_indices() {
         const auto strays = [](const Failure& failure) {
             return failure.finding && (failure.finding->kind == FindingKind::GmOutOfBounds ||
-                                       failure.finding->kind == FindingKind::LocalTensorOverrun || is_endless(failure));
+                                       failure.finding->kind == FindingKind::LocalTensorOverrun ||
+                                       failure.finding->kind == FindingKind::UncheckedIndexData);
         };
         if (std::ranges::none_of(failures_, strays)) return;
         const std::vector<opdef::Parameter>& inputs = subject_.op->signature.inputs;
@@ -174,12 +212,10 @@ private:
     Progress& progress_;
     Subject subject_;
     std::vector<Failure> failures_;
-    /// By the name of a combination of types.
-    std::map<std::string, Finding> refusals_;
-    std::set<std::string> launched_;
+    Coverage coverage_{subject_};
+    std::vector<Case> passed_;
     std::set<std::string> suppressed_;
-    std::uint64_t judged_ = 0;
-    std::uint64_t not_judged_ = 0;
+    std::string entered_;
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ public:
     virtual void planned(std::size_t cases) = 0;
     /// Users' code is about to see this case.
     virtual void entered(const std::string& name) = 0;
+    /// What the launch that is running has found so far. It counts only if that launch never ends.
+    virtual void announced(const Failure& failure) = 0;
     /// A new failure has the next position. It is told again once it has been shrunk.
     virtual void failed(std::size_t position, const Failure& failure) = 0;
     virtual void finished(const CaseResult& result) = 0;

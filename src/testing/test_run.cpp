@@ -10,7 +10,9 @@
 #include <cstring>
 #include <deque>
 #include <list>
+#include <utility>
 
+#include "check/report_formats.h"
 #include "support/child_process.h"
 #include "support/error.h"
 #include "support/parallel.h"
@@ -25,6 +27,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kLookInterval{50};
+constexpr std::chrono::seconds kInterimInterval{1};
 constexpr std::size_t kMostKeptOutput = 2000;
 
 /// Every machine must come to the same shards, whatever order its shell lists the folders in.
@@ -42,6 +45,10 @@ std::deque<Job> jobs_of(const TestRun& run) {
     std::size_t position = 0;
     for (const std::string& folder : folders) {
         if (position++ % run.shard.count == run.shard.index - 1) jobs.push_back({folder, run.op});
+    }
+    if (jobs.empty()) {
+        throw UsageError("--shard {}/{} has nothing to test, as there {} only {}", run.shard.index, run.shard.count,
+                         folders.size() == 1 ? "is" : "are", check::counted(std::ssize(folders), "folder"));
     }
     return jobs;
 }
@@ -71,6 +78,26 @@ Command command_for(const TestRun& run, const Job& job, unsigned threads) {
     if (!run.chip.empty()) command.environment.push_back("FOOTHILL_SOC=" + run.chip);
     return command;
 }
+
+/// A worker's result, with what its last launch had announced, and a failure that says why there is no more.
+OperatorResult cut_short(const WorkerState& state, Failure cause) {
+    OperatorResult result = state.result;
+    const std::size_t known = result.failures.size();
+    for (const Failure& failure : state.announced) {
+        if (std::ranges::none_of(result.failures, [&](const Failure& each) { return each.is_same_as(failure); }))
+            result.failures.push_back(failure);
+    }
+    result.failures.push_back(std::move(cause));
+    if (state.current_case.empty()) return result;
+    CaseResult& last = result.cases.emplace_back(CaseResult{state.current_case, Status::Failed});
+    for (std::size_t position = known; position < result.failures.size(); ++position) {
+        result.failures[position].smallest_case = result.failures[position].tensors = state.current_case;
+        last.failures.push_back(position);
+    }
+    return result;
+}
+
+Failure interruption() { return {"interrupted", "the run was stopped before this test was over"}; }
 
 /// A worker, seen from outside.
 class Supervised {
@@ -103,9 +130,11 @@ public:
     }
 
     [[nodiscard]] double share_done() const {
-        return state.planned == 0 ? 0
-                                  : static_cast<double>(state.result.cases.size()) / static_cast<double>(state.planned);
+        const std::size_t done = std::min(state.result.cases.size(), state.planned);
+        return done == 0 ? 0 : static_cast<double>(done) / static_cast<double>(state.planned);
     }
+
+    void interrupt() { end(interruption().kind, interruption().message); }
 
     ChildProcess process;
     WorkerState state;
@@ -134,18 +163,11 @@ private:
         return false;
     }
 
-    bool end(const char* kind, const std::string& message) {
+    bool end(const std::string& kind, const std::string& message) {
         process.stop();
         keep_output();
-        OperatorResult& result = state.result;
-        const std::string& last = state.current_case;
-        if (!last.empty()) result.cases.push_back({last, Status::Failed, {result.failures.size()}});
-        result.failures.push_back(
-            {.kind = kind,
-             .message = message + (last.empty() ? ", while the operator is built and loaded" : ""),
-             .smallest_case = last,
-             .tensors = last,
-             .log = output_});
+        const char* when = state.current_case.empty() ? ", while the operator is built and loaded" : "";
+        state.result = cut_short(state, {.kind = kind, .message = message + when, .log = output_});
         return true;
     }
 
@@ -162,6 +184,11 @@ public:
 
     std::vector<OperatorResult> run() {
         while (!waiting_.empty() || !running_.empty()) {
+            tell_interim_results();
+            if (listener_.is_interrupted && listener_.is_interrupted()) {
+                interrupt();
+                break;
+            }
             start_jobs();
             attend();
             tell_progress();
@@ -193,12 +220,43 @@ private:
                 continue;
             }
             for (const std::string& op : worker->state.operators) waiting_.push_back({worker->state.result.folder, op});
-            if (worker->state.operators.empty()) {
-                results_.push_back(worker->take_result());
-                if (listener_.finished) listener_.finished(results_.back());
-            }
+            if (worker->state.operators.empty()) finish(*worker);
             worker = running_.erase(worker);
         }
+    }
+
+    void finish(Supervised& worker) {
+        results_.push_back(worker.take_result());
+        if (listener_.finished) listener_.finished(results_.back());
+    }
+
+    void add_waiting(std::vector<OperatorResult>& results) const {
+        for (const Job& job : waiting_)
+            results.push_back({.folder = job.folder, .op = job.op, .failures = {interruption()}});
+    }
+
+    void interrupt() {
+        for (Supervised& worker : running_) {
+            worker.interrupt();
+            finish(worker);
+        }
+        add_waiting(results_);
+    }
+
+    void tell_interim_results() {
+        if (!listener_.interim || Clock::now() < next_interim_) return;
+        const Clock::time_point start = Clock::now();
+        std::pair news(results_.size(), std::size_t{0});
+        for (const Supervised& worker : running_)
+            news.second += worker.state.result.failures.size() + worker.state.announced.size();
+        if (std::exchange(told_, news) != news) {
+            std::vector<OperatorResult> results = results_;
+            for (const Supervised& worker : running_) results.push_back(cut_short(worker.state, interruption()));
+            add_waiting(results);
+            listener_.interim(results);
+        }
+        // The reports of hundreds of operators take a while to write.
+        next_interim_ = Clock::now() + std::max<Clock::duration>(kInterimInterval, 20 * (Clock::now() - start));
     }
 
     void tell_progress() {
@@ -219,6 +277,9 @@ private:
     std::list<Supervised> running_;
     std::vector<OperatorResult> results_;
     Clock::time_point next_telling_;
+    Clock::time_point next_interim_;
+    /// The numbers of finished operators and of the others' failures, as the listener last heard them.
+    std::optional<std::pair<std::size_t, std::size_t>> told_;
 };
 
 }  // namespace

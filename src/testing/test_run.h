@@ -40,6 +40,10 @@ struct RunListener {
     /// The share of the run that is done, and what is being worked on.
     std::function<void(double share, const std::string& activity)> progress;
     std::function<void(const OperatorResult&)> finished;
+    /// The results as they would be if the run were killed now: at its start, and then soon after each change.
+    std::function<void(std::span<const OperatorResult>)> interim;
+    /// Once this is true, the operators that are not finished fail as interrupted.
+    std::function<bool()> is_interrupted;
 };
 
 /// In the order of the folders' names. An operator that crashes or exceeds a limit has that as a failure.

@@ -50,11 +50,16 @@ std::string title_of(const OperatorResult& result) {
     return result.op.empty() ? result.folder : fmt::format("{} in {}", result.op, result.folder);
 }
 
+std::string headline_of(const OperatorResult& result, const Failure& failure) {
+    return for_terminal(failure.finding
+                            ? headline_of(*failure.finding)
+                            : fmt::format("{}: error: {} [{}]", result.folder, failure.message, failure.kind));
+}
+
 std::string describe_failure(const OperatorResult& result, std::size_t position) {
     const Failure& failure = result.failures[position];
     std::string text = failure.log.empty() || failure.log.ends_with('\n') ? failure.log : failure.log + "\n";
-    text += failure.finding ? render(*failure.finding)
-                            : fmt::format("{}: error: {} [{}]\n", result.folder, failure.message, failure.kind);
+    text += failure.finding ? render(*failure.finding) : headline_of(result, failure) + "\n";
     const auto add = [&](std::string_view line) { text += fmt::format("       = {}\n", line); };
     if (const std::size_t cases = result.cases_with(position); cases > 1) {
         add(fmt::format("{} cases fail so; the smallest found is {}", cases, failure.tensors));
@@ -65,6 +70,7 @@ std::string describe_failure(const OperatorResult& result, std::size_t position)
     for (const WrongElement& element : comparison.first_wrong) add(describe_element(element));
     if (comparison.wrong > comparison.first_wrong.size())
         add(fmt::format("and {} more", comparison.wrong - comparison.first_wrong.size()));
+    for (const std::string& note : failure.notes) add(note);
     if (!failure.repeat_command.empty()) add("repeat: " + failure.repeat_command);
     return text;
 }

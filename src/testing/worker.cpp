@@ -30,6 +30,7 @@ public:
 
     void planned(std::size_t cases) override { send({{"planned", cases}}); }
     void entered(const std::string& name) override { channel_.send(kEntered + name + "\n"); }
+    void announced(const Failure& failure) override { send({{"announced", to_json(failure)}}); }
     void failed(std::size_t position, const Failure& failure) override {
         send({{"failure", to_json(failure)}, {"position", position}});
     }
@@ -109,10 +110,12 @@ void work(const std::vector<std::string>& words) {
 void WorkerState::hear(const std::string& line) {
     if (line.starts_with(kEntered)) {
         current_case = line.substr(1);
+        announced.clear();
         return;
     }
     const Json message = Json::parse(line);
     if (message.contains("case")) result.cases.push_back(case_result_from(message["case"]));
+    if (message.contains("announced")) announced.push_back(failure_from(message["announced"]));
     if (message.contains("note")) result.notes.push_back(message["note"]);
     if (message.contains("failure")) {
         const std::size_t position = message.value("position", result.failures.size());

@@ -25,6 +25,8 @@ struct WorkerState {
     std::vector<std::string> operators;
     std::size_t planned = 0;
     std::string current_case;
+    /// What the launch of the current case has found so far.
+    std::vector<Failure> announced;
     bool is_done = false;
 
     /// Throws if the line is no message.

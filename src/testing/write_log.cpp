@@ -65,6 +65,12 @@ std::optional<WriteLog::Writer> WriteLog::writer_of(std::size_t tensor, std::uin
     return std::nullopt;
 }
 
+bool WriteLog::has_write(std::size_t tensor) const {
+    const auto is_in_tensor = [&](const Write& write) { return write.bytes.overlaps(tensors_[tensor]); };
+    return std::ranges::any_of(
+        blocks_, [&](const auto& block) { return std::ranges::any_of(block.second.writes, is_in_tensor); });
+}
+
 std::vector<bool> WriteLog::written(std::size_t tensor, std::uint64_t element_bytes) const {
     const Interval whole = tensors_[tensor];
     std::vector<bool> marks(whole.bytes() / element_bytes);

@@ -24,6 +24,7 @@ public:
 
     /// The last write of a byte by the highest block that wrote it.
     [[nodiscard]] std::optional<Writer> writer_of(std::size_t tensor, std::uint64_t offset) const;
+    [[nodiscard]] bool has_write(std::size_t tensor) const;
     /// For each of a tensor's elements, whether any of it was written.
     [[nodiscard]] std::vector<bool> written(std::size_t tensor, std::uint64_t element_bytes) const;
 

@@ -64,6 +64,14 @@ TEST_F(Scaffold, BadPrototypesNameThePlaceAndLeaveNothing) {
     }
 }
 
+TEST_F(Scaffold, AMisspeltKeyIsRefusedWithTheNearest) {
+    const std::string start = R"([{"op": "Op", "language": "cpp", "output_desc": )" + std::string(kOutput);
+    write_file(request.prototype, start + R"(, "attr_desc": []}])");
+    EXPECT_THAT(refusal(), HasSubstr("unknown key \"attr_desc\" (did you mean 'attr'?)"));
+    write_file(request.prototype, start + R"(, "attr": [{"name": "k", "type": "int", "default": 1200}]}])");
+    EXPECT_THAT(refusal(), HasSubstr("attr[0]: unknown key \"default\" (did you mean 'default_value'?)"));
+}
+
 TEST_F(Scaffold, WhatIsNotSupportedIsRefusedByName) {
     request.compute_units = "aicpu";
     EXPECT_THAT(refusal(), HasSubstr("AI CPU"));

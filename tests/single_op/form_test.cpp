@@ -13,11 +13,27 @@ single_op::Form form_with(const std::string& input, const std::string& attribute
     const Json entry = parse_json(R"({"op": "Op", "output_desc": [], "attr": [)" + attributes +
                                       R"(], "input_desc": [{"format": "ND", "type": "float16", )" + input + "}]}",
                                   file);
+    single_op::refuse_unknown_keys(JsonNode(entry, file));
     return single_op::read_form(JsonNode(entry, file));
 }
 
 int code_of(const single_op::Form& model, const single_op::Form& call) {
     return mismatch_of(model, call).value_or(single_op::Mismatch{0}).code;
+}
+
+TEST(SingleOpKeys, AMisspeltOneIsRefusedUnlessAModelHasStoredIt) {
+    const fs::path file = "add.json";
+    Json entry = Json::parse(R"({"op": "Add", "compile_flag": 0, "attr": [{"name": "k", "type": "int", "value": 1}],
+        "output_desc": [{"format": "ND", "origin_format": "ND", "shape": [-1], "type": "float"}]})");
+    const auto refusal = [&] {
+        return message_of<UsageError>([&] { single_op::refuse_unknown_keys(JsonNode(entry, file)); });
+    };
+    EXPECT_EQ(refusal(), "nothing was thrown");
+    entry["attr"][0]["values"] = 2;
+    EXPECT_THAT(refusal(), HasSubstr("attr[0]: unknown key \"values\" (did you mean 'value'?)"));
+    entry["output_desc"][0]["shape_range_list"] = {1, 4};
+    EXPECT_THAT(refusal(), HasSubstr("output_desc[0]: unknown key \"shape_range_list\" (did you mean 'shape_range'?)"));
+    EXPECT_THAT(single_op::read_form(JsonNode(entry, file)).outputs, SizeIs(1));
 }
 
 TEST(SingleOpForm, TakesShapesWithinItsRanges) {

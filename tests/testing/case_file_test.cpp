@@ -46,6 +46,11 @@ TEST_F(CaseFile, NamesTheFieldThatIsWrong) {
         {"/output_desc/0/shape", {-1, 4}, "output_desc[0].shape: [-1,4] is not a shape to run"},
         {"/attr/0/name", nullptr, "attr[0]: \"name\" is missing"},
         {"/attr/0/value", nullptr, "attr[0]: attribute 'k' has no value"},
+        {"/calc_expect_func", "a.py:f",
+         "[0]: unknown key \"calc_expect_func\" (did you mean 'calc_expect_func_file'?)"},
+        {"/input_desc/0/range", {0, 1}, "input_desc[0]: unknown key \"range\" (did you mean 'value_range'?)"},
+        {"/output_desc/0/dtype", "float", "output_desc[0]: unknown key \"dtype\" (did you mean 'type'?)"},
+        {"/attr/0/vlaue", 2, "attr[0]: unknown key \"vlaue\" (did you mean 'value'?)"},
         {"/expect", true, "[0].expect: expected a string"},
         {"/error_threshold", {nullptr, 1}, "[0].error_threshold: "},
     };
@@ -63,6 +68,14 @@ TEST_F(CaseFile, TakesNullForAFieldThatIsLeftOut) {
     EXPECT_THAT(cases[1].outputs.at(0).shape, ElementsAre(4));
     EXPECT_EQ(cases[2].inputs.at(0).type, DType::Int32);
     EXPECT_EQ(cases[2].inputs.at(0).range.low, 0.1);
+}
+
+TEST_F(CaseFile, TakesTheDocumentedKeysThatChangeNothingAndComments) {
+    entry.update({{"fuzz_case_num", 1}, {"_why", "a comment"}});
+    entry["attr"][0]["type"] = "int";
+    entry["input_desc"][1].update(
+        {{"ori_format", "ND"}, {"ori_shape", {1}}, {"shape_range", {1, 2}}, {"is_const", false}});
+    EXPECT_THAT(read(), SizeIs(4));
 }
 
 TEST_F(CaseFile, CountsFormatsThatGoWithTypesOnce) {

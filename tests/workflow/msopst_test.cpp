@@ -36,9 +36,14 @@ TEST_F(Msopst, CreatesAndRunsCases) {
     EXPECT_EQ(cases[0]["attr"][0]["value"], 4096);
     write_file(home / "st/golden.py",
                "def right(x, y, z, tile):\n    return [x['value'] ** 2 - y['value'] ** 2]\n"
-               "def wrong(a, b, c):\n    return [a['value'] ** 2 - b['value'] ** 2 + 0.1 * (a['value'] > 0.9)]\n");
+               "def wrong(a, b, c):\n    return [a['value'] ** 2 - b['value'] ** 2 + 0.1 * (a['value'] > 0.9)]\n"
+               "def turned(a, b, c):\n    return [right(a, b, c, 0)[0].reshape(2048, 8)]\n");
     cases[0]["calc_expect_func_file"] = "golden.py:right";
     EXPECT_EQ(run(0, cases)["summary"], Json({{"test case count", 2}, {"success count", 2}, {"failed count", 0}}));
+
+    cases[0]["calc_expect_func_file"] = "golden.py:turned";
+    run(1, cases);
+    EXPECT_THAT(printed, HasSubstr("z has the shape 8x2048, and the expected data 2048x8"));
 
     // A ninth of [0.1, 1] lies above 0.9.
     cases[0]["calc_expect_func_file"] = "golden.py:wrong";

@@ -1,4 +1,6 @@
 // foothill test, on right operators and on wrong ones.
+#include <fmt/core.h>
+
 #include <set>
 
 #include "testing/npy.h"
@@ -103,7 +105,8 @@ TEST_F(TestCommand, FailsUnwrittenOutputUnlessItIsPartial) {
     EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(), HasSubstr("attr: 'k': expected text"));
     replace("it's ops/foothill-test.json", R"("attr": {"k": null})", R"("seed": 1)");
     replace("it's ops/foothill-test.json", "\"range\"", "\"ragne\"");
-    EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(), HasSubstr("no key 'ragne' (did you mean 'range'?)"));
+    EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(),
+                HasSubstr("unknown key \"ragne\" (did you mean 'range'?)"));
     replace("it's ops/foothill-test.json", "\"version\": 1", "\"version\": 2");
     EXPECT_THAT(test(2, "--op Place")["error"].get<std::string>(), HasSubstr("its version is 2"));
 }
@@ -144,7 +147,69 @@ TEST_F(TestCommand, ACrashOrAHangCostsOnlyItsOwnResult) {
                          "print(x.parse(\"result.xml\").getElementsByTagName(\"testsuite\").length)'"),
                 "5\n");
     EXPECT_THAT(exits(1, all + "--shard 1/2"), AllOf(HasSubstr("broken: FAILED"), Not(HasSubstr("RowStats"))));
-    EXPECT_THAT(succeeds(all + "--shard 3/3"), HasSubstr("0 operators"));
+    EXPECT_THAT(exits(2, all + "--shard 3/3"), HasSubstr("has nothing to test"));
+    EXPECT_THAT(read_file(home / "result.xml"), HasSubstr(R"(errors="1")"));
+}
+
+TEST_F(TestCommand, AStoppedRunKeepsItsFindingsAndIsNoPass) {
+    replace("it's ops/op_kernel/even_split.cpp", "DataCopy(target", "for (;;) DataCopy(target");
+    for (const auto& [signal, status] : {std::pair("TERM", 143), std::pair("KILL", 137)}) {
+        printed = exits(status, fmt::format(R"(rm -f found.json
+            foothill test "it's ops" --op EvenSplit --case shape=68 --json result.json --junit result.xml --report found.json &
+            until grep -qs copy-length found.json; do kill -0 $!; sleep 0.05; done; kill -{} $!; wait $!)",
+                                            signal));
+        EXPECT_THAT(printed, HasSubstr("[copy-length-truncated]"));
+        const Json result = read_json(home / "result.json").at("operators").at(0);
+        EXPECT_EQ(result["status"], "failed");
+        EXPECT_EQ(failures_of(result).back(), "interrupted: types=float16 shape=68");
+        EXPECT_THAT(read_file(home / "result.xml"), HasSubstr("interrupted"));
+    }
+}
+
+TEST_F(TestCommand, MakesUpValuesForAnAttribute) {
+    const std::string flags = "--op Product --max-elements 100 --data random --attr alpha=2";
+    EXPECT_THAT(case_names(test(0, flags)), ::testing::Contains(HasSubstr("attr=alpha:1.5")));
+    const std::string host = "it's ops/op_host/operators.cpp";
+    replace(host, "*context->GetAttrs()->GetFloat(0)", "2");
+    const Json ignored = test(1, flags)["failures"].at(0);
+    EXPECT_EQ(ignored["kind"], "wrong-result");
+    exits(1, kWithPython + ignored["repeat"].get<std::string>());
+    replace(host, "left[1] != right[0]", "*context->GetAttrs()->GetFloat(0) != 2");
+    EXPECT_THAT(test(0, flags)["notes"].dump(), HasSubstr("'alpha' was judged with one value only"));
+    EXPECT_THAT(test(1, flags + " --attr alpha=3")["failures"].at(0)["message"],
+                HasSubstr("alpha = 3 is asked for and not tested"));
+}
+
+TEST_F(TestCommand, FailsWhatNoCaseShows) {
+    copy_example();
+    const std::string command = "foothill test op --ref 'z = (x+y)*(x-y)' --max-elements 40 --data random ";
+    EXPECT_THAT(exits(1, command + "--case shape=0"), HasSubstr("[nothing-passed]"));
+    replace(kHost, "tileLength <= 0", "context->GetInputDesc(0)->GetDataType() == ge::DT_FLOAT");
+    EXPECT_THAT(exits(1, command), ContainsRegex("float32 is declared and not tested[^\n]*\\[not-tested]"));
+
+    replace(kHost, "    return GRAPH_SUCCESS;",
+            "    gert::Shape& z = *context->GetOutputShape(0);\n    std::swap(z[0], z[z.GetDimNum() - 1]);\n    return "
+            "GRAPH_SUCCESS;");
+    replace(kKernel, "Mul(z, z, x, count);", "Mul(z, z, x, int(float(uint32_t(count))));");
+    // The second time, the build comes from the cache, and the output's shape is stated.
+    for (const char* shapes : {"--types fp16", "--types fp16 --shape x=M,N --shape z=M,N"}) {
+        EXPECT_THAT(exits(1, command + shapes), AllOf(HasSubstr("'z' the shape"), HasSubstr("[wrong-shape]"),
+                                                      HasSubstr("[device-dialect-violation]")));
+    }
+}
+
+TEST_F(TestCommand, JudgesSmallValuesAgainstAPythonReferenceAndNamesEstimates) {
+    write_file(home / "small.py",
+               "import numpy as np\n"
+               "def right(x): return x + x\n"
+               "def flushed(x): return np.where(np.abs(x) < 2e-5, 0, 2 * x)\n"
+               "def offset(x): return np.asarray(x) * 0 + 1e-5\n");
+    const std::string flags = "--op EvenSplit --case 'shape=256 data=subnormal' --ref small.py:";
+    test(0, flags + "right");
+    replace("it's ops/op_kernel/even_split.cpp", "loaded.FreeTensor", "Reciprocal(in, in, count); loaded.FreeTensor");
+    test(1, flags + "flushed");
+    test(1, flags + "offset");
+    EXPECT_THAT(printed, HasSubstr("note: Reciprocal gives an estimate"));
 }
 
 /// What `foothill run` and `foothill profile` share: testing::run_once.
