@@ -71,8 +71,8 @@ class Rounded(np.ndarray):  # type: ignore[misc]
     @classmethod
     def disturb(cls, values: Array, unit: float, least_error: float) -> Array:
         steps = np.resize(np.roll(cls.steps, cls.generator.integers(cls.steps.size))[: values.size], values.shape)
-        error = np.where((values == 0) | ~np.isfinite(values), 0, np.maximum(unit * np.abs(values), least_error))
-        return np.where(error == 0, values, values + error * steps).astype(values.dtype).view(cls)
+        disturbed = values * (1 + unit * steps) + least_error * steps * (values != 0)
+        return np.asarray(disturbed, values.dtype).view(cls)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
         def plain(value: Any) -> Any:
@@ -228,7 +228,7 @@ def rounding_error(value: Array, type_name: str, moved: Array, rounded: list[Arr
     # What is typical says nothing of a small element, unless that is what remains of larger terms.
     has_cancelled = moved > 2 * ROUNDINGS * own
     moved = np.where(has_cancelled, np.clip(typical_of(moved, value), moved, ROUNDINGS * moved), moved)
-    return np.minimum(coarse + smallest_normal, ROUNDINGS * (moved + own) + smallest)
+    return np.minimum(coarse + smallest_normal, ROUNDINGS * (moved + own) + smallest / 2)
 
 
 def bound(value: Array, type_name: str, perturbed: list[Array], rounded: list[Array], native: list[Array]) -> Array:

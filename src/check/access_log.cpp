@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <queue>
 #include <tuple>
 #include <utility>
@@ -49,23 +50,31 @@ bool absorb(Run& run, const Run& next) {
 bool is_divisible(const Run& run) { return run.kind != Run::Kind::Write || run.cached; }
 
 auto manner_of(const Run& run) {
-    return std::tuple<bool, device::Site, Run::Kind, bool, bool>(!run.cleaned, run.site, run.kind, run.flag,
+    return std::tuple<bool, device::Site, Run::Kind, bool, bool>(run.cleaned, run.site, run.kind, run.flag,
                                                                  run.outlasted_signals > 0);
 }
 auto place_of(const Run& run) { return std::tuple(run.begin, run.count, run.bytes, run.count > 1 ? run.stride : 0); }
 auto time_of(const Run& run) { return std::pair(run.epoch, run.outlasted_signals); }
 
-/// Sorts the runs from `first` on, and leaves out each that `join` makes part of the one before it.
-template <typename Key, typename Join>
-void sort_and_join(std::vector<Run>& runs, std::size_t first, const Key& key, const Join& join) {
-    if (runs.size() < first + 2) return;
-    // Stable, as of two writes to one place the later counts.
-    std::ranges::stable_sort(std::span(runs).subspan(first), {}, key);
-    std::size_t kept = first;
-    for (const Run& next : std::span(runs).subspan(first + 1)) {
-        if (!is_alike(runs[kept], next) || !join(runs[kept], next)) runs[++kept] = next;
-    }
-    runs.resize(kept + 1);
+/// The indices of the runs by address and length. Of two writes to one place the later counts, so it stays the later.
+std::vector<std::size_t> order_by_address(std::span<const Run> runs) {
+    // Sorting these is several times quicker than sorting the runs.
+    std::vector<std::tuple<const std::uint8_t*, std::uint64_t, std::size_t>> keys;
+    keys.reserve(runs.size());
+    for (const Run& run : runs) keys.emplace_back(run.begin, run.bounds().bytes(), keys.size());
+    std::sort(keys.begin(), keys.end());
+    std::vector<std::size_t> order(keys.size());
+    std::ranges::transform(keys, order.begin(), [](const auto& key) { return std::get<2>(key); });
+    return order;
+}
+
+/// The runs are alike, and the second starts no lower.
+bool join_neighbour(Run& run, const Run& next) {
+    if (run.has_pieces_of(next)) return absorb(run, next);
+    if (run.count > 1 || !is_divisible(run) || next.begin > run.bounds().end) return false;
+    run.bytes = run.bounds().hull(next.bounds()).bytes();
+    run.rewritten = true;
+    return true;
 }
 
 /// The next piece of each run, lowest first. Runs that interleave come back in rising order, so few need the heap.
@@ -141,16 +150,19 @@ void compact_runs(std::vector<Run>& runs, std::size_t first) {
         for (std::uint64_t piece = 1; piece < whole.count; ++piece)
             runs.emplace_back(runs[index]).begin = whole.piece(piece).begin;
     }
-    const auto key = [](const Run& run) {
-        return std::tuple(manner_of(run), time_of(run), run.count > 1, place_of(run));
-    };
-    sort_and_join(runs, first, key, [](Run& run, const Run& next) {
-        if (run.has_pieces_of(next)) return absorb(run, next);
-        if (run.count > 1 || next.count > 1 || !is_divisible(run) || next.begin > run.bounds().end) return false;
-        run.bytes = run.bounds().hull(next.bounds()).bytes();
-        run.rewritten = true;
-        return true;
-    });
+    const std::span<const Run> loose = std::span(runs).subspan(first);
+    std::vector<Run> joined;
+    std::map<std::tuple<decltype(manner_of({})), decltype(time_of({})), bool>, std::size_t> last_alike;
+    for (const std::size_t index : order_by_address(loose)) {
+        const Run& next = loose[index];
+        const auto [last, is_first] = last_alike.try_emplace({manner_of(next), time_of(next), next.count > 1});
+        if (!is_first && join_neighbour(joined[last->second], next)) continue;
+        last->second = joined.size();
+        joined.push_back(next);
+    }
+    std::ranges::stable_partition(joined, [](const Run& run) { return run.cleaned; });
+    runs.resize(first);
+    runs.insert(runs.end(), joined.begin(), joined.end());
 }
 
 bool is_repeat(const Run& run, const Run& other) {
@@ -158,8 +170,24 @@ bool is_repeat(const Run& run, const Run& other) {
 }
 
 void group_repeats(std::vector<Run>& runs) {
-    const auto key = [](const Run& run) { return std::tuple(place_of(run), manner_of(run), time_of(run)); };
-    sort_and_join(runs, 0, key, [](Run& run, const Run& next) { return run.has_pieces_of(next) && absorb(run, next); });
+    if (runs.size() < 2) return;
+    std::vector<std::size_t> order = order_by_address(runs);
+    const auto key = [&](std::size_t index) {
+        return std::tuple(place_of(runs[index]), manner_of(runs[index]), time_of(runs[index]), index);
+    };
+    std::vector<Run> grouped;
+    grouped.reserve(runs.size());
+    for (auto next = order.begin(); next != order.end();) {
+        const std::uint8_t* begin = runs[*next].begin;
+        const auto end = std::find_if(next, order.end(), [&](std::size_t index) { return runs[index].begin != begin; });
+        for (std::ranges::sort(next, end, {}, key); next != end; ++next) {
+            const Run& run = runs[*next];
+            if (!grouped.empty() && is_alike(grouped.back(), run) && grouped.back().has_pieces_of(run))
+                grouped.pop_back();
+            grouped.push_back(run);
+        }
+    }
+    runs = std::move(grouped);
 }
 
 void for_each_piece_in_order(const std::vector<Run>& runs, FunctionRef<bool(const Run&)> is_wanted,

@@ -1,7 +1,6 @@
 #include "check/report_file.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,14 +14,25 @@
 namespace foothill::check {
 namespace {
 
-/// Lets one process at a time change the journal and the report. That a process is among the journal's users is
-/// shown apart from this, by a shared flock, which ends with the process however that ends.
+/// The journal has two locks, each on a byte of its own. One lets a single process change the journal and the report.
+/// The other is shared by the journal's users, and a forked child inherits it. Both end with their process.
+constexpr off_t kTurnByte = 0;
+constexpr off_t kUsersByte = 1;
+
+bool lock_byte(int journal, int command, short type, off_t byte) {
+    struct flock range {};
+    range.l_type = type;
+    range.l_start = byte;
+    range.l_len = 1;
+    int result = 0;
+    while ((result = ::fcntl(journal, command, &range)) != 0 && errno == EINTR) continue;
+    return result == 0;
+}
+
 class JournalTurn {
 public:
-    explicit JournalTurn(int journal) : journal_(journal) {
-        while (::lockf(journal_, F_LOCK, 0) != 0 && errno == EINTR) continue;
-    }
-    ~JournalTurn() { std::ignore = ::lockf(journal_, F_ULOCK, 0); }
+    explicit JournalTurn(int journal) : journal_(journal) { lock_byte(journal_, F_SETLKW, F_WRLCK, kTurnByte); }
+    ~JournalTurn() { lock_byte(journal_, F_SETLK, F_UNLCK, kTurnByte); }
     JournalTurn(const JournalTurn&) = delete;
     JournalTurn& operator=(const JournalTurn&) = delete;
 
@@ -30,7 +40,10 @@ private:
     int journal_;
 };
 
-bool is_only_user(int journal) { return ::flock(journal, LOCK_EX | LOCK_NB) == 0; }
+/// Where there are no locks, every process takes itself for the only one.
+bool is_only_user(int journal) {
+    return lock_byte(journal, F_OFD_SETLK, F_WRLCK, kUsersByte) || (errno != EAGAIN && errno != EACCES);
+}
 
 struct stat status_of(int journal) {
     struct stat status {};
@@ -58,7 +71,7 @@ void ReportFile::open_journal() {
             // Its last user may have removed it meanwhile.
             if (status_of(journal_).st_nlink > 0) {
                 if (is_only_user(journal_)) std::ignore = ::ftruncate(journal_, 0);
-                ::flock(journal_, LOCK_SH);
+                lock_byte(journal_, F_OFD_SETLK, F_RDLCK, kUsersByte);
                 return;
             }
         }
@@ -68,7 +81,7 @@ void ReportFile::open_journal() {
 
 ReportFile::~ReportFile() {
     if (journal_ < 0) return;
-    // A forked child shares its parent's flock, so only a new descriptor can tell whether anyone is left.
+    // A forked child shares its parent's lock, so only a new descriptor can tell whether anyone is left.
     ::close(journal_);
     const int journal = ::open(journal_path_.c_str(), O_RDWR | O_CLOEXEC);
     if (journal < 0) return;

@@ -1,6 +1,9 @@
 #include "check/value_hash.h"
 
 #include <xxhash.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -10,20 +13,20 @@ namespace foothill::check {
 namespace {
 
 /// A word's key is the product of one for its page and one for its place in the page, so the table stays small.
-constexpr std::uintptr_t kPageBytes = 2048;
+constexpr std::uintptr_t kPageBytes = 4096;
 constexpr std::uintptr_t kWordBytes = sizeof(std::uint32_t);
 
 /// Odd, so that multiplying by it loses nothing.
 std::uint64_t key_for(std::uint64_t number) { return XXH3_64bits(&number, sizeof number) | 1; }
 
-const std::array<std::uint32_t, kPageBytes / kWordBytes> kWordKeys = [] {
-    std::array<std::uint32_t, kPageBytes / kWordBytes> keys{};
+/// With one more than a page needs, which the vector loop loads and does not use.
+alignas(64) const auto kWordKeys = [] {
+    std::array<std::uint32_t, kPageBytes / kWordBytes + 1> keys{};
     for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = key_for(index);
     return keys;
 }();
 
-[[gnu::always_inline]] inline std::uint64_t weigh_each(const std::uint8_t* data, const std::uint32_t* keys,
-                                                       std::size_t count) {
+std::uint64_t weigh_words(const std::uint8_t* data, const std::uint32_t* keys, std::size_t count) {
     std::uint64_t sum = 0;
     for (std::size_t index = 0; index < count; ++index) {
         std::uint32_t word = 0;
@@ -33,22 +36,24 @@ const std::array<std::uint32_t, kPageBytes / kWordBytes> kWordKeys = [] {
     return sum;
 }
 
-/// At -O2, GCC vectorises only loops whose length it knows.
-[[gnu::always_inline]] inline std::uint64_t weigh_words(const std::uint8_t* data, const std::uint32_t* keys,
-                                                        std::size_t count) {
-    constexpr std::size_t kLong = 128;
-    constexpr std::size_t kShort = 16;
-    std::uint64_t sum = 0;
-    std::size_t done = 0;
-    for (; done + kLong <= count; done += kLong) sum += weigh_each(data + done * kWordBytes, keys + done, kLong);
-    for (; done + kShort <= count; done += kShort) sum += weigh_each(data + done * kWordBytes, keys + done, kShort);
-    return sum + weigh_each(data + done * kWordBytes, keys + done, count - done);
-}
-
 #ifdef __x86_64__
+/// The compiler's own vector code spends most of its time in shuffles, as it keeps the products in order.
 [[gnu::target("avx2")]] std::uint64_t weigh_words_avx2(const std::uint8_t* data, const std::uint32_t* keys,
                                                        std::size_t count) {
-    return weigh_words(data, keys, count);
+    constexpr std::size_t kLanes = sizeof(__m256i) / kWordBytes;
+    __m256i sums{};
+    std::size_t done = 0;
+#pragma GCC unroll 2
+    for (; done + kLanes <= count; done += kLanes) {
+        const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(data + done * kWordBytes));
+        const __m256i factors = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(keys + done));
+        const __m256i odd_factors = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(keys + done + 1));
+        const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(words, 32), odd_factors);
+        sums = _mm256_add_epi64(sums, _mm256_add_epi64(_mm256_mul_epu32(words, factors), odd));
+    }
+    std::uint64_t sum = weigh_words(data + done * kWordBytes, keys + done, count - done);
+    for (int lane = 0; lane < 4; ++lane) sum += static_cast<std::uint64_t>(sums[lane]);
+    return sum;
 }
 #endif
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <memory>
 
+#include "check/exit_status.h"
 #include "check/report.h"
 #include "cli/progress_bar.h"
 #include "cli/settings.h"
@@ -86,6 +87,8 @@ struct TestCommand {
     [[nodiscard]] std::vector<testing::OperatorResult> run_or_report(const testing::RunListener& listener) const {
         try {
             runtime::settings();
+            // The verdicts decide the status, not a finding that was announced and then withdrawn.
+            check::set_exit_status_after_errors(0);
             return run_tests(run, listener);
         } catch (const UsageError& error) {
             write_reports(

@@ -48,8 +48,6 @@ void after_fork_in_child() {
     std::construct_at(&activity())->delays = own_delays;
 }
 
-[[maybe_unused]] const int kForkHandlers = ::pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-
 }  // namespace
 
 void begin_queued_work() {
@@ -77,6 +75,10 @@ ForkDelay::~ForkDelay() {
 
 bool was_forked_while_busy() { return is_forked_while_busy; }
 
-AfterFork::AfterFork(void (*in_child)()) { ::pthread_atfork(nullptr, nullptr, in_child); }
+AfterFork::AfterFork(void (*in_child)()) {
+    // A child runs its handlers in the order of their registration, and the others may ask was_forked_while_busy.
+    [[maybe_unused]] static const int first = ::pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    ::pthread_atfork(nullptr, nullptr, in_child);
+}
 
 }  // namespace foothill

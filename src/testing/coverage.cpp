@@ -33,6 +33,7 @@ void Coverage::add(const Case& tested, const Verdict& verdict) {
         const auto chosen = tested.attributes.find(name);
         by_attribute_[{name, chosen != tested.attributes.end() ? chosen->second : values[0]}].add(tested, verdict);
     }
+    for (const auto& [name, count] : verdict.judged_in) judged_in_[name] += count;
     written_.insert(verdict.written.begin(), verdict.written.end());
 }
 
@@ -62,6 +63,9 @@ std::vector<Failure> Coverage::gaps() const {
             if (const std::string gap = gap_in(by_attribute_, std::pair(name, value)); !gap.empty())
                 add(fmt::format("{} = {} is asked for and not tested, as {}", name, value, gap));
         }
+    }
+    for (const auto& [name, count] : judged_in_) {
+        if (count == 0) add(fmt::format("the reference gives '{}', but no element of it could be judged", name));
     }
     for (const std::string& name : options.partial) {
         if (!written_.contains(name)) add(fmt::format("'{}' may be partial, but no case writes any of it", name));

@@ -34,6 +34,7 @@ private:
     /// By an attribute's name and one of its given values.
     std::map<std::pair<std::string, std::string>, Tally> by_attribute_;
     std::set<std::string> written_;
+    std::map<std::string, std::uint64_t> judged_in_;
 };
 
 }  // namespace foothill::testing

@@ -74,6 +74,7 @@ public:
     }
 
     Comparison total;
+    std::map<std::string, std::uint64_t> judged_in;
 
 private:
     std::optional<Failure> examine(const opdef::Parameter& result, std::size_t member, std::size_t ordinal,
@@ -99,6 +100,7 @@ private:
                                        join(describe_each(signature_.inputs, call_.inputs, input_there)),
                                        writer ? writer->core : -1, writer ? writer->where : SourceLine{}});
         }
+        if (!wanted.elements.empty()) judged_in[result.name] += own.judged;
         total.judged += own.judged;
         total.not_judged += own.not_judged;
         total.wrong += own.wrong;
@@ -160,6 +162,7 @@ Verdict judge(const std::shared_ptr<const runtime::Operator>& op, const Call& ca
                failure.finding->kind == FindingKind::StrideOrPitchWrong;
     });
     std::vector<Failure> wrong = examination.run(expected, unwritten_is_known);
+    verdict.judged_in = examination.judged_in;
     verdict.judged = examination.total.judged;
     verdict.not_judged = examination.total.not_judged;
     for (Failure& failure : verdict.failures) failure.comparison = examination.total;

@@ -17,6 +17,8 @@ struct Verdict {
     std::uint64_t longest_copy = 0;
     /// The results of which the kernel wrote anything.
     std::set<std::string> written;
+    /// For each result that has elements and a reference, how many of them were judged.
+    std::map<std::string, std::uint64_t> judged_in;
 };
 
 /// What an error of host code makes of a call.

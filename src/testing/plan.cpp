@@ -38,9 +38,7 @@ public:
         for (const Case& each : broadcast_cases(subject_, with_axes(1, 3))) add(each);
         for (const Case& variation : variations()) {
             for (const Case& each : typical) add(varied(each, variation));
-            if (lines_.empty()) continue;
-            const Line& line = lines_.front();
-            sweep(explore_line(subject_, varied(line.base, variation), line.axis), false);
+            if (!lines_.empty()) sweep_variation(variation);
         }
         add_at_random(fewest);
         return std::move(cases_);
@@ -134,6 +132,20 @@ private:
             if (length > line.longest || !add(tested, std::max(budget, kCheap))) continue;
             if (tested.volume() > kCheap) budget -= tested.volume();
         }
+    }
+
+    /// An attribute that lists axes suits only one rank, which may not be that of the main line.
+    void sweep_variation(const Case& variation) {
+        const Line usual = explore_line(subject_, varied(lines_.front().base, variation), lines_.front().axis);
+        for (std::size_t rank = 2; usual.step == 0 && !usual.base.shape.empty() && rank <= gert::Shape::kMaxDimNum;
+             ++rank) {
+            const Case base = varied(with_axes(rank, rank > 4 ? 2 : 3), variation);
+            const Line last = explore_line(subject_, base, rank - 1);
+            if (last.step == 0) continue;
+            sweep(last, false);
+            return sweep(explore_line(subject_, base, rank - 2), false);
+        }
+        sweep(usual, false);
     }
 
     /// Large enough for the special values to meet in every pairing, with some short rows and some aligned ones.

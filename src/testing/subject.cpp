@@ -74,11 +74,18 @@ std::optional<Expected> Subject::expect(const Case& tested) try {
     return std::nullopt;
 }
 
-std::optional<Verdict> Subject::venture(const Case& tested) try {
+std::optional<Verdict> Subject::venture(const Case& tested) {
     const Impatience impatience(kPatienceSeconds);
-    return test(tested);
-} catch (const UsageError&) {
-    return std::nullopt;
+    // What such a case finds is no fault until the caller says so.
+    FindingListener listener = std::exchange(announce_finding_, nullptr);
+    std::optional<Verdict> verdict;
+    try {
+        verdict = test(tested);
+    } catch (const UsageError&) {
+        verdict = std::nullopt;
+    }
+    announce_finding_ = std::move(listener);
+    return verdict;
 }
 
 Subject::Response Subject::ask_host(const Case& tested) {

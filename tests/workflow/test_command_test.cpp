@@ -202,7 +202,7 @@ TEST_F(TestCommand, JudgesSmallValuesAgainstAPythonReferenceAndNamesEstimates) {
     write_file(home / "small.py",
                "import numpy as np\n"
                "def right(x): return x + x\n"
-               "def flushed(x): return np.where(np.abs(x) < 2e-5, 0, 2 * x)\n"
+               "def flushed(x): return np.where(np.abs(x) < 4e-5, 0, 2 * x)\n"
                "def offset(x): return np.asarray(x) * 0 + 1e-5\n");
     const std::string flags = "--op EvenSplit --case 'shape=256 data=subnormal' --ref small.py:";
     test(0, flags + "right");

@@ -8,7 +8,10 @@ class TilingKey : public Sandbox {
 protected:
     TilingKey() { succeeds(R"(cp -r "$SOURCE/tests/fixtures/template_keys" op)"); }
 
-    static std::string run_on(const std::string& input) { return "foothill run op --out y=y.npy:8 --in x=" + input; }
+    /// These kernels only print, so the checks would find their output unwritten.
+    static std::string run_on(const std::string& input) {
+        return "foothill run op --check fast --out y=y.npy:8 --in x=" + input;
+    }
 };
 
 TEST_F(TilingKey, PicksTheSelectedInstanceOfATemplate) {
