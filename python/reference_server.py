@@ -61,7 +61,7 @@ class MisfitError(Exception):
     """The function does not fit the operator."""
 
 
-class Rounded(np.ndarray):  # type: ignore[misc]
+class Rounded(np.ndarray):  # type: ignore[type-arg]
     """An array on which each NumPy operation adds a random error of one rounding: Monte Carlo arithmetic."""
 
     type_name = "float16"
@@ -286,7 +286,9 @@ def answer(function: Callable[..., Any], request: Parameter, arrays: Lists) -> L
     def estimates(index: int, member: int) -> Array:
         value = values[index][member]
         type_name = request["results"][index]["tensors"][member]["type"]
-        error = bound(value, type_name, *([each[index][member] for each in runs] for runs in (perturbed, rounded, native)))
+        error = bound(
+            value, type_name, *([each[index][member] for each in runs] for runs in (perturbed, rounded, native))
+        )
         magnitude = np.abs(magnitudes[index][member])
         if type_name in REALS and magnitude.shape == value.shape:
             # Terms that cancel here may overflow first when they are summed in another order.

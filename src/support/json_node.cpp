@@ -31,8 +31,8 @@ void JsonNode::refuse_unknown_keys(const std::vector<std::string>& known) const 
         const std::string key = to_lower(trim(item.key()));
         const bool is_comment = key == "comment" || key == "description" || key.find_first_of("_#$/") == 0;
         if (is_comment || std::ranges::count(known, key) > 0) continue;
-        refuse("unknown key {} (did you mean '{}'?). The keys here are {}", string_literal(printable(item.key())),
-               nearest_of(printable(key), known), join(known));
+        refuse("unknown key {} (did you mean '{}'?). The keys here are {}; one that starts with _ is a comment",
+               string_literal(printable(item.key())), nearest_of(printable(key), known), join(known));
     }
 }
 

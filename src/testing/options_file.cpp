@@ -81,7 +81,7 @@ std::vector<Setting> settings_in(const Json& object, const fs::path& project, co
 /// The version, and the keys of the file and of every operator's entry, whichever operator is tested.
 void check_outline(const JsonNode& root, const std::vector<std::string>& operators) {
     const std::optional<JsonNode> version = root.find("version");
-    if (version && version->value() != kVersion)
+    if (version && parse_whole(version->spelling()) != kVersion)
         root.refuse("its version is {}, and this release reads {}", to_line(version->value()), kVersion);
     std::vector<std::string> keys = setting_keys();
     keys.insert(keys.end(), {"version", "operators"});

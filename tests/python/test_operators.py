@@ -65,7 +65,9 @@ for y in (x, torch.empty(64, device="npu")):
     print(child.exitcode)
 """
     settings = {"FOOTHILL_CHECK": "", "FOOTHILL_EXIT_CODE": "", "LD_PRELOAD": os.getenv("PRELOAD", "")}
-    done = subprocess.run([sys.executable, "-c", script], env={**os.environ, **settings}, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], env={**os.environ, **settings}, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (66, "0\n66\n"), done.stderr
 
 

@@ -1,6 +1,7 @@
 // The parts of a sweep that need no operator.
 #include <cmath>
 
+#include "testing/attribute_values.h"
 #include "testing/compare.h"
 #include "testing/pattern.h"
 #include "testing/reports.h"
@@ -94,6 +95,19 @@ TEST(SweepComparison, JudgesOnlyWhatIsBounded) {
     EXPECT_THAT(found.first_wrong, ElementsAre(1, 3, 4));
     EXPECT_EQ(found.not_judged, 1);
     EXPECT_THAT(compare(got, expected, {.relative = 0.5}, {}, false).first_wrong, ElementsAre(3, 4));
+}
+
+TEST(SweepAttributes, GetValuesThatAreLikelyToHaveAMeaning) {
+    using enum opdef::AttrType;
+    const auto values = [](opdef::AttrType type, const opdef::AttrValue& usual) {
+        return made_up_values({"mode", type}, usual, 3, "x = 'other'\nif mode == 'sum' or mode == \"mean\":");
+    };
+    EXPECT_THAT(values(Bool, {.integers = {{1}}}), ElementsAre("false"));
+    EXPECT_THAT(values(Int, {.integers = {{-1}}}), ElementsAre("-2", "0", "1", "2"));
+    EXPECT_THAT(values(Float, {.reals = {-4}}), ElementsAre("-0.25", "-3", "-5.5"));
+    EXPECT_THAT(values(Float, {.reals = {HUGE_VALF}}), ElementsAre("0.25"));
+    EXPECT_THAT(values(ListInt, {.integers = {{}}}), ElementsAre("[0,1,2]", "[0]", "[1,2,0]", "[2]"));
+    EXPECT_THAT(values(String, {.text = "mean"}), ElementsAre("sum"));
 }
 
 TEST(SweepOptions, LaterSettingsReplaceEarlierOnes) {
