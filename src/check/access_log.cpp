@@ -160,7 +160,7 @@ void compact_runs(std::vector<Run>& runs, std::size_t first) {
         last->second = joined.size();
         joined.push_back(next);
     }
-    std::ranges::stable_partition(joined, [](const Run& run) { return run.cleaned; });
+    std::stable_partition(joined.begin(), joined.end(), [](const Run& run) { return run.cleaned; });
     runs.resize(first);
     runs.insert(runs.end(), joined.begin(), joined.end());
 }

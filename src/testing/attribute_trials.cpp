@@ -97,7 +97,7 @@ public:
             if (is_wrong(trials.back()) &&
                 (first_wrong == nullptr || trials.back().tested.volume() < first_wrong->tested.volume()))
                 first_wrong = &trials.back();
-            if (trials.back().verdict.status != Status::Passed) {
+            if (std::ranges::any_of(trials, [](const Trial& each) { return each.verdict.status == Status::Failed; })) {
                 doubtful_.insert(value);
                 continue;
             }
@@ -134,7 +134,7 @@ public:
     }
 
 private:
-    /// A value's trials end with its first failure.
+    /// A value's trials end with its first wrong result, or when it has kept the operator from ending.
     void try_values(const Case& sample, std::map<std::string, std::vector<Trial>>& by_value) {
         const std::optional<Expected> usual = subject_.expect(sample);
         if (!usual) return;
@@ -142,7 +142,9 @@ private:
         const std::size_t rank = call.inputs.empty() || call.inputs[0].empty() ? 1 : call.inputs[0][0].shape.size();
         for (const std::string& value : made_up_values(attribute_, call.attributes[index_], rank, reference_)) {
             std::vector<Trial>& trials = by_value[value];
-            if (!trials.empty() && trials.back().verdict.status == Status::Failed) continue;
+            if (!trials.empty() &&
+                (is_wrong(trials.back()) || std::ranges::any_of(trials.back().verdict.failures, is_endless)))
+                continue;
             Case tested = sample;
             tested.attributes[attribute_.name] = value;
             const std::optional<Expected> expected = subject_.expect(tested);

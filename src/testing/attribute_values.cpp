@@ -35,7 +35,7 @@ std::vector<Integers> lists_near(const Integers& usual, std::size_t rank) {
     std::vector<Integers> lists{axes, {0}, {static_cast<std::int64_t>(rank) - 1}};
     for (Integers turned : {axes, usual}) {
         if (turned.empty()) continue;
-        std::ranges::rotate(turned, turned.begin() + 1);
+        std::rotate(turned.begin(), turned.begin() + 1, turned.end());
         lists.push_back(turned);
     }
     for (std::int64_t& item : lists.emplace_back(usual)) item = integers_near(item).front();

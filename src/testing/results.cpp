@@ -18,6 +18,11 @@ bool Failure::is_same_as(const Failure& other) const {
 
 Failure failure_of(const Finding& finding) { return {std::string(name_of(finding.kind)), finding.message, finding}; }
 
+bool is_endless(const Failure& failure) {
+    return failure.finding && (failure.finding->kind == FindingKind::UncheckedIndexData ||
+                               failure.finding->kind == FindingKind::HostFunctionTimeout);
+}
+
 std::size_t OperatorResult::count(Status status) const {
     return std::ranges::count(cases, status, &CaseResult::status);
 }

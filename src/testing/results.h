@@ -53,6 +53,9 @@ struct Failure {
 
 Failure failure_of(const Finding& finding);
 
+/// Whether a kernel or a host function has run out of time.
+bool is_endless(const Failure& failure);
+
 struct CaseResult {
     std::string name;
     Status status = Status::Passed;

@@ -19,11 +19,6 @@ namespace {
 constexpr std::size_t kFewestCases = 200;
 constexpr std::size_t kMostShrunk = 16;
 
-bool is_endless(const Failure& failure) {
-    return failure.finding && (failure.finding->kind == FindingKind::UncheckedIndexData ||
-                               failure.finding->kind == FindingKind::HostFunctionTimeout);
-}
-
 class Sweep {
 public:
     Sweep(const std::shared_ptr<const runtime::Operator>& op, const TestOptions& options, Progress& progress)
