@@ -13,15 +13,14 @@ namespace foothill::check {
 namespace {
 
 /// A word's key is the product of one for its page and one for its place in the page, so the table stays small.
-constexpr std::uintptr_t kPageBytes = 4096;
+constexpr std::uintptr_t kPageBytes = 2048;
 constexpr std::uintptr_t kWordBytes = sizeof(std::uint32_t);
 
 /// Odd, so that multiplying by it loses nothing.
 std::uint64_t key_for(std::uint64_t number) { return XXH3_64bits(&number, sizeof number) | 1; }
 
-/// With one more than a page needs, which the vector loop loads and does not use.
 alignas(64) const auto kWordKeys = [] {
-    std::array<std::uint32_t, kPageBytes / kWordBytes + 1> keys{};
+    std::array<std::uint32_t, kPageBytes / kWordBytes> keys{};
     for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = key_for(index);
     return keys;
 }();
@@ -37,28 +36,47 @@ std::uint64_t weigh_words(const std::uint8_t* data, const std::uint32_t* keys, s
 }
 
 #ifdef __x86_64__
-/// The compiler's own vector code spends most of its time in shuffles, as it keeps the products in order.
+// The compiler's own vector code spends most of its time in shuffles, as it keeps the products in order.
+
 [[gnu::target("avx2")]] std::uint64_t weigh_words_avx2(const std::uint8_t* data, const std::uint32_t* keys,
                                                        std::size_t count) {
     constexpr std::size_t kLanes = sizeof(__m256i) / kWordBytes;
     __m256i sums{};
     std::size_t done = 0;
-#pragma GCC unroll 2
     for (; done + kLanes <= count; done += kLanes) {
         const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(data + done * kWordBytes));
         const __m256i factors = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(keys + done));
-        const __m256i odd_factors = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(keys + done + 1));
-        const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(words, 32), odd_factors);
+        const __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(words, 32), _mm256_srli_epi64(factors, 32));
         sums = _mm256_add_epi64(sums, _mm256_add_epi64(_mm256_mul_epu32(words, factors), odd));
     }
     std::uint64_t sum = weigh_words(data + done * kWordBytes, keys + done, count - done);
     for (int lane = 0; lane < 4; ++lane) sum += static_cast<std::uint64_t>(sums[lane]);
     return sum;
 }
+
+[[gnu::target("avx512f")]] std::uint64_t weigh_words_avx512(const std::uint8_t* data, const std::uint32_t* keys,
+                                                            std::size_t count) {
+    constexpr std::size_t kLanes = sizeof(__m512i) / kWordBytes;
+    // The forms without a mask draw a false warning from GCC 12.
+    constexpr __mmask8 kAll = 0xFF;
+    __m512i sums{};
+    std::size_t done = 0;
+    for (; done + kLanes <= count; done += kLanes) {
+        const __m512i words = _mm512_loadu_si512(data + done * kWordBytes);
+        const __m512i factors = _mm512_loadu_si512(keys + done);
+        const __m512i odd = _mm512_maskz_mul_epu32(kAll, _mm512_maskz_srli_epi64(kAll, words, 32),
+                                                   _mm512_maskz_srli_epi64(kAll, factors, 32));
+        sums = _mm512_add_epi64(sums, _mm512_add_epi64(_mm512_maskz_mul_epu32(kAll, words, factors), odd));
+    }
+    std::uint64_t sum = done < count ? weigh_words_avx2(data + done * kWordBytes, keys + done, count - done) : 0;
+    for (int lane = 0; lane < 8; ++lane) sum += static_cast<std::uint64_t>(sums[lane]);
+    return sum;
+}
 #endif
 
 std::uint64_t weigh_whole_words(const std::uint8_t* data, const std::uint32_t* keys, std::size_t count) {
 #ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f") != 0) return weigh_words_avx512(data, keys, count);
     if (__builtin_cpu_supports("avx2") != 0) return weigh_words_avx2(data, keys, count);
 #endif
     return weigh_words(data, keys, count);
