@@ -15,7 +15,7 @@ handlers=handle_segv=0:handle_sigbus=0:handle_sigfpe=0:handle_sigill=0:handle_ab
 export ASAN_OPTIONS=$handlers
 export LSAN_OPTIONS=suppressions=$PWD/tests/leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
-export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1:atexit_sleep_ms=0
+export TSAN_OPTIONS=$handlers:halt_on_error=1:ignore_noninstrumented_modules=1:atexit_sleep_ms=0:die_after_fork=0
 TSAN_OPTIONS+=:suppressions=$PWD/tests/races.txt
 export FOOTHILL_TIMEOUT=600
 

@@ -57,7 +57,8 @@ function(add_python_tests name)
     add_test(NAME ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python"
         COMMAND bash -c "source \"$0/set_env.sh\" && LD_PRELOAD=$PRELOAD \"$1\" -B -m pytest -q -p no:cacheprovider ${files}"
                 "${FOOTHILL_TOOLKIT}" "${CMAKE_SOURCE_DIR}/build/python/bin/python")
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache" COST 1000 TIMEOUT 1500)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "FOOTHILL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data"
+        COST 1000 TIMEOUT 1500)
 endfunction()
 
 add_python_tests(Python --ignore=graphs)

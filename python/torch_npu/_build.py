@@ -1,5 +1,6 @@
 """Compiles the bridge against the PyTorch in use, once."""
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -38,11 +39,15 @@ def bridge_library() -> Path:
     if torch.__version__ < OLDEST_TORCH:
         raise ImportError(f"Foothill's torch_npu needs PyTorch 2.8 or later, not {torch.__version__}")
     digest = hashlib.sha256(f"{torch.__version__} {torch.version.git_version} {torch.__file__}".encode())
+    digest.update(os.environ.get("FOOTHILL_CXX", "").encode())
     shared = ["foothill/framework.h", "foothill/data_type.h", "register/op_param_def.h", "graph/ascend_string.h"]
     for source in [*sorted((PACKAGE / "csrc").iterdir()), *[TOOLKIT / "include" / name for name in shared]]:
         digest.update(source.read_bytes())
-    library = _cache_folder() / f"bridge-{digest.hexdigest()[:32]}.so"
+    library = _cache_folder() / digest.hexdigest()[:32] / "bridge.so"
     if library.exists():
+        # The cache drops the entries with the oldest dates.
+        with contextlib.suppress(OSError):
+            os.utime(library.parent)
         return library
 
     library.parent.mkdir(parents=True, exist_ok=True)

@@ -29,7 +29,7 @@ Compilation inspection_of(const KernelRecipe& recipe) {
 
 Inspection not_checked(const std::string& log) {
     const std::vector<std::string> lines = split(log, "\n");
-    return {{{FindingKind::DeviceDialectViolation, Severity::Note,
+    return {{{FindingKind::CheckIncomplete, Severity::Warning,
               "kernels were not checked for what the device compiler refuses, nor for unset tiling fields: " +
                   (lines.empty() ? "libclang crashed" : lines.front())}}};
 }

@@ -12,7 +12,7 @@ namespace foothill::builder {
 /// Takes what a build has found, and may throw to fail it. Without one, nothing is looked for.
 using FindingSink = std::function<void(const std::vector<Finding>&)>;
 
-/// Cached as a compilation is. If the check cannot be made, as without libclang, the one finding is a note of that.
+/// Cached as a compilation is. If the check cannot be made, as without libclang, the one finding says so.
 Inspection inspect_kernel(const KernelRecipe& recipe);
 
 /// build_kernel, with inspect_kernel beside it, and a look at the entry's parameters.

@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/finding_kinds.h"
 #include "support/fork.h"
+#include "support/output_files.h"
 
 namespace foothill::check {
 namespace {
@@ -82,6 +83,11 @@ std::vector<Entry> ProcessReport::take_passed_over() {
 void ProcessReport::close_files() {
     const std::lock_guard lock(mutex_);
     files_.clear();
+    try {
+        write_held_reports();
+    } catch (const UsageError& error) {
+        fmt::print(stderr, "foothill: error: {}\n", error.what());
+    }
 }
 
 void ProcessReport::restart_after_fork() {

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "check/journal.h"
+#include "support/output_files.h"
 #include "support/text.h"
 #include "support/toolkit.h"
 
@@ -55,6 +56,7 @@ struct stat status_of(int journal) {
 
 ReportFile::ReportFile(const fs::path& path, Format format, std::span<const Entry> entries)
     : path_(path), format_(format) {
+    reserve_running_report(path, "the report", is_report);
     open_journal();
     update(entries);
     path_ = fs::absolute(path);
@@ -102,7 +104,7 @@ void ReportFile::update(std::span<const Entry> added) {
         bytes_read_ +=
             std::max<ssize_t>(::pwrite(journal_, line.data(), line.size(), static_cast<off_t>(bytes_read_)), 0);
     }
-    write_file(path_, format_report(entries_, format_));
+    write_output(path_, format_report(entries_, format_));
 }
 
 }  // namespace foothill::check

@@ -138,6 +138,15 @@ Format format_for(const fs::path& file) {
     return name.ends_with(".txt") || name.ends_with(".log") ? Format::Text : Format::Json;
 }
 
+bool is_report(std::string_view text) {
+    if (text.starts_with('{')) return contains(text, "\"suppressed\": ") || contains(text, "\"name\": \"Foothill\"");
+    const std::string_view lines = trim(text);
+    const std::string_view totals = lines.substr(lines.rfind('\n') + 1);
+    const std::vector<std::string> words = split(totals, " ,");
+    return totals.starts_with("no findings") || (words.size() >= 2 && parse_integer(words[0]) &&
+                                                 (words[1].starts_with("error") || words[1].starts_with("warning")));
+}
+
 std::string format_report(std::span<const Entry> entries, Format format) {
     if (format == Format::Text) return as_text(entries);
     std::error_code removed;

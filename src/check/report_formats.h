@@ -48,6 +48,9 @@ enum class Format : std::uint8_t { Text, Json, Sarif };
 /// Text for .txt and .log, SARIF for .sarif and .sarif.json, and otherwise JSON.
 Format format_for(const fs::path& file);
 
+/// Whether format_report wrote this text, in any format.
+bool is_report(std::string_view text);
+
 std::string format_report(std::span<const Entry> entries, Format format);
 
 }  // namespace foothill::check

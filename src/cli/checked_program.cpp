@@ -8,6 +8,7 @@
 #include "check/report.h"
 #include "runtime/settings.h"
 #include "support/error.h"
+#include "support/output_files.h"
 #include "support/process.h"
 #include "support/text.h"
 #include "support/toolkit.h"
@@ -66,6 +67,10 @@ std::vector<std::string> take_program(const CLI::App& command, std::vector<std::
 }
 
 void run_checked_program(const CheckedProgram& program) {
+    for (const std::string& argument : program.arguments) {
+        declare_input(argument);
+        declare_input(argument.substr(argument.find('=') + 1));
+    }
     // A malformed setting is refused here, once, rather than by each process.
     runtime::settings();
     check::ProcessReport& report = check::ProcessReport::instance();

@@ -8,6 +8,7 @@
 #include "builder/kernel_options.h"
 #include "cli/commands.h"
 #include "support/text.h"
+#include "support/toolkit.h"
 
 namespace foothill::cli {
 namespace {
@@ -29,7 +30,7 @@ void print_targets(const std::vector<std::string>& further_spellings) {
         const chip::Chip* chip = chip::lookup_chip(spelling);
         if (chip == nullptr) continue;
         std::vector<std::string> options{"-DASCENDC_CPU_DEBUG=1", "-D__CCE_KT_TEST__=1", "-DFOOTHILL_BESIDE_HOST",
-                                         fmt::format("-DFOOTHILL_CHIP=\"{}\"", chip->name)};
+                                         fmt::format("-DFOOTHILL_CHIP=\"{}@{}\"", chip->name, binary_interface())};
         builder::append(options, builder::device_macro_options(*chip->family));
         builder::append(options, builder::fidelity_options());
         for (const std::string& option : builder::fidelity_options_of_gcc()) {

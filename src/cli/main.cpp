@@ -91,12 +91,10 @@ int run_tool(const std::string& tool, std::vector<std::string> arguments) {
     return counts.errors > 0 ? kOperatorAtFault : 0;
 }
 
-int run(std::vector<std::string> arguments) {
-    const std::string tool = take_tool_name(arguments);
+/// Turns what the work throws into a message and a status.
+int status_of(const std::string& tool, FunctionRef<int()> work) {
     try {
-        if (!is_compiler(tool)) return run_tool(tool, std::move(arguments));
-        run_bisheng(arguments);
-        return 0;
+        return work();
     } catch (const OperatorError& error) {
         std::fputs(error.log().c_str(), stderr);
         check::ProcessReport::instance().add_fatal(error.finding());
@@ -109,6 +107,24 @@ int run(std::vector<std::string> arguments) {
     }
 }
 
+int run(std::vector<std::string> arguments) {
+    const std::string tool = take_tool_name(arguments);
+    int status = status_of(tool, [&] {
+        if (!is_compiler(tool)) return run_tool(tool, std::move(arguments));
+        run_bisheng(arguments);
+        return 0;
+    });
+    if (status == kCallAtFault) drop_held_reports();
+    status = status_of(tool, [&] {
+        write_held_reports();
+        return status;
+    });
+    // A script that goes on would take an earlier result for this one.
+    for (const fs::path& file : outputs_left_unchanged())
+        fmt::print(stderr, "{}: note: {} was not written, and still has its earlier contents\n", tool, file.string());
+    return status;
+}
+
 }  // namespace
 
 std::string identity() {
@@ -117,10 +133,4 @@ std::string identity() {
 
 }  // namespace foothill::cli
 
-int main(int argc, char** argv) {
-    const int status = foothill::cli::run({argv, argv + argc});
-    // A script that goes on would take an earlier result for this one.
-    for (const auto& file : foothill::outputs_left_unchanged())
-        fmt::print(stderr, "note: {} was not written, and still has its earlier contents\n", file.string());
-    return status;
-}
+int main(int argc, char** argv) { return foothill::cli::run({argv, argv + argc}); }

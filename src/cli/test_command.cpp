@@ -12,6 +12,7 @@
 #include "runtime/settings.h"
 #include "support/error.h"
 #include "support/finding_kinds.h"
+#include "support/output_files.h"
 #include "support/text.h"
 #include "testing/reports.h"
 #include "testing/test_run.h"
@@ -79,8 +80,8 @@ struct TestCommand {
     std::string junit;
 
     void write_reports(std::span<const testing::OperatorResult> results) const {
-        if (!json.empty()) write_file(json, testing::json_report(results));
-        if (!junit.empty()) write_file(junit, testing::junit_report(results));
+        if (!json.empty()) write_output(json, testing::json_report(results));
+        if (!junit.empty()) write_output(junit, testing::junit_report(results));
     }
 
     /// A run that is refused as a whole must not leave reports that look like a pass, its own or an earlier run's.
@@ -99,6 +100,10 @@ struct TestCommand {
 
     /// Returns the exit status.
     [[nodiscard]] int execute() const {
+        reserve_running_report(json, "--json", [](std::string_view text) {
+            return contains(text, "\"summary\": ") && contains(text, "\"operators\": ");
+        });
+        reserve_running_report(junit, "--junit", [](std::string_view text) { return contains(text, "<testsuites"); });
         ProgressBar bar;
         FailurePrinter printer(bar);
         catch_stopping_signals();
@@ -116,6 +121,7 @@ struct TestCommand {
         write_reports(results);
         if (results.size() != 1) fmt::print("{}", testing::summarise(results));
         if (stopping_signal != 0) {
+            write_held_reports();
             std::fflush(nullptr);
             std::raise(stopping_signal);
         }
@@ -157,7 +163,7 @@ void add_test_command(CLI::App& foothill) {
         ->type_name("SECONDS")
         ->check(CLI::Range(0.001, 1e9).description(""));
     add_text("memory-limit", "SIZE", "For each operator; 4G by default",
-             [&run](const std::string& value) { run.memory_bytes = testing::parse_bytes(value); });
+             [&run](const std::string& value) { run.memory_bytes = parse_bytes(value); });
     add_setting(command, "--threads", "FOOTHILL_THREADS", "N", "Host threads for each operator");
     command.add_option("--json", test->json, "Write the results as JSON")->type_name("FILE");
     command.add_option("--junit", test->junit, "Write the results as JUnit XML")->type_name("FILE");

@@ -12,6 +12,7 @@
 #include "runtime/direct_kernels.h"
 #include "runtime/settings.h"
 #include "runtime/status.h"
+#include "support/toolkit.h"
 
 namespace foothill::runtime {
 namespace {
@@ -129,7 +130,12 @@ uint32_t foothillLaunchKernel(const char* digest, const char* identity, const Fo
 
 uint32_t foothillLaunchFunction(const char* chip, void (*entry)(void* const*), void* kernel, const FoothillCall* call) {
     return launch_kernel(*call, [&](DirectCall& made) {
-        choose_chip(made, chip::find_chip(chip));
+        // The program's own compiler built the kernel, so it has no recipe by which another release could.
+        const std::vector<std::string> built_for = split(chip, "@");
+        if (built_for.size() != 2 || built_for[1] != binary_interface())
+            refuse(FindingKind::BuildError, made,
+                   "was compiled for another release of Foothill; build the program again");
+        choose_chip(made, chip::find_chip(built_for[0]));
         made.entry = entry;
         made.function = kernel;
         made.mix = KernelSides{.inferred_mix = infer_mix(kernel, nullptr)}.mix_on(*made.chip, {});

@@ -4,6 +4,7 @@
 #include "check/report.h"
 #include "opdef/host_code.h"
 #include "support/error.h"
+#include "support/output_files.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "support/toolkit.h"
@@ -28,6 +29,7 @@ unsigned count_up_to(const std::string& text, unsigned most) {
 
 Settings read_settings() {
     Settings read{.threads = available_cpus()};
+    from_variable("FOOTHILL_SUPPRESS_FILE", declare_input);
     from_variable("FOOTHILL_REPORT", [](const std::string& text) { check::ProcessReport::instance().write_to(text); });
     from_variable("FOOTHILL_SUPPRESS",
                   [](const std::string& text) { check::Suppressions::instance().add_rules(text); });

@@ -21,7 +21,7 @@ fs::path build_to_run(const builder::RunnableKernel& kernel, const std::string& 
         check::ProcessReport::instance().add(
             is_unchecked ? Finding{FindingKind::CheckIncomplete, Severity::Error,
                                    fmt::format("the raw pointers of {} are not checked: {}", name, error.what())}
-                         : Finding{FindingKind::BuildError, Severity::Note,
+                         : Finding{FindingKind::CheckIncomplete, Severity::Warning,
                                    fmt::format("the loops of {} are not timed: {}", name, error.what())});
         return kernel.path;
     }

@@ -87,24 +87,6 @@ Extremes find_extremes(const void* data, std::size_t count, const void* ahead) {
             .has_nan = high > kInfinity || top > (kSign | kInfinity)};
 }
 
-inline std::uint64_t sum_words(const void* data, std::size_t bytes) {
-    constexpr Tag<std::uint64_t> kTag;
-    const auto* from = static_cast<const std::uint8_t*>(data);
-    const std::size_t step = hn::Lanes(kTag) * sizeof(std::uint64_t);
-    auto pairs = hn::Zero(kTag);
-    auto upper = hn::Zero(kTag);
-    std::size_t done = 0;
-#pragma GCC unroll 4
-    for (; done + step <= bytes; done += step) {
-        const auto words = hn::LoadU(kTag, reinterpret_cast<const std::uint64_t*>(from + done));
-        pairs = hn::Add(pairs, words);
-        upper = hn::Add(upper, hn::ShiftRight<32>(words));
-    }
-    std::uint64_t sum = hn::GetLane(hn::SumOfLanes(kTag, hn::Add(hn::Sub(pairs, hn::ShiftLeft<32>(upper)), upper)));
-    for (; done < bytes; ++done) sum += std::uint64_t{from[done]} << 8 * (done % 4);
-    return sum;
-}
-
 inline WordSurvey survey_words(const void* words, std::size_t count, std::uint32_t base) {
     const auto* from = static_cast<const std::uint32_t*>(words);
     Words lowest = word(UINT32_MAX);

@@ -301,7 +301,6 @@ Loops make_loops() {
                 .copy = copy,
                 .copy_streaming = copy_streaming,
                 .finish_streaming = finish_streaming,
-                .sum_words = sum_words,
                 .survey_words = survey_words};
     add_real<PlainLanes<float>>(loops, DType::Float);
     add_real<HalfLanes>(loops, DType::Half);

@@ -102,8 +102,6 @@ struct Loops {
     /// The same, without filling the cache with the destination. Other threads see the bytes after finish_streaming.
     Loop copy_streaming;
     void (*finish_streaming)();
-    /// The sum of the little-endian 32-bit words, the last of them filled up with zeros.
-    std::uint64_t (*sum_words)(const void* data, std::size_t bytes);
     /// Of `base` plus each word, which wraps.
     WordSurvey (*survey_words)(const void* words, std::size_t count, std::uint32_t base);
     std::array<CompareWord, kDTypeCount> compare;

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <fstream>
 #include <mutex>
 
@@ -18,18 +17,17 @@
 namespace foothill {
 namespace {
 
+/// By CacheArea, and then the folder that the bridge to PyTorch writes.
 constexpr std::array kCacheAreas{"compiled", "configured", "generated", "sources", "packages",
                                  "models",   "direct",     "archives",  "torch"};
 constexpr std::size_t kHashDigits = 32;
 
 std::uint64_t cache_limit() {
-    const std::string text = environment_variable("FOOTHILL_CACHE_SIZE").value_or("2G");
-    const std::string lower = to_lower(trim(text));
-    const std::size_t unit = std::min(lower.find_first_of("mgt"), lower.size());
-    const double number = parse_real(trim(lower.substr(0, unit))).value_or(0);
-    if (unit == lower.size() || !(number > 0 && number < 1e6))
-        throw UsageError("FOOTHILL_CACHE_SIZE: '{}' is not a size, such as 512M or 4G", text);
-    return static_cast<std::uint64_t>(std::ldexp(number, lower[unit] == 'm' ? 20 : lower[unit] == 'g' ? 30 : 40));
+    try {
+        return parse_bytes(environment_variable("FOOTHILL_CACHE_SIZE").value_or("2G"));
+    } catch (const UsageError& error) {
+        throw UsageError("FOOTHILL_CACHE_SIZE: {}", error.what());
+    }
 }
 
 int open_entry_locks(const fs::path& root) {

@@ -8,7 +8,7 @@
 namespace foothill {
 
 /// The folders of the cache. Each holds entries that are named by content_hash.
-enum class CacheArea { Compiled, Configured, Generated, Sources, Packages, Models, Binaries, Archives, Torch };
+enum class CacheArea { Compiled, Configured, Generated, Sources, Packages, Models, Binaries, Archives };
 
 /// The path of an entry, which need not exist yet. No process removes it while this one lives.
 fs::path use_cache_entry(CacheArea area, const std::string& hash);

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "support/error.h"
+#include "support/fork.h"
 #include "support/text.h"
 
 namespace foothill {
@@ -21,10 +23,14 @@ struct ReservedOutput {
     /// Has events once any process opens the file. -1 if it is not watched.
     int watch = -1;
     bool was_read = false;
+    bool is_running_report = false;
+    /// The process that holds a report back, or 0; and that report.
+    pid_t holder = 0;
+    std::optional<std::string> held;
 };
 
 struct CommandFiles {
-    std::mutex mutex;
+    std::recursive_mutex mutex;
     std::vector<fs::path> inputs;
     std::vector<ReservedOutput> outputs;
 };
@@ -81,6 +87,19 @@ bool has_been_opened(int watch) {
            (reinterpret_cast<const inotify_event*>(bytes.data())->mask & IN_OPEN) != 0;
 }
 
+ReservedOutput* find_reserved(const fs::path& file) {
+    std::vector<ReservedOutput>& outputs = command_files().outputs;
+    const auto found = std::ranges::find(outputs, fs::absolute(file), &ReservedOutput::file);
+    return found != outputs.end() ? &*found : nullptr;
+}
+
+void stop_watching(ReservedOutput& output) {
+    if (output.watch >= 0) ::close(std::exchange(output.watch, -1));
+}
+
+// A thread that the child lacks may have held the lock.
+const AfterFork kUnlockCommandFiles([] { std::construct_at(&command_files().mutex); });
+
 }  // namespace
 
 void declare_input(const fs::path& file) {
@@ -88,8 +107,10 @@ void declare_input(const fs::path& file) {
     const std::lock_guard lock(files.mutex);
     std::error_code missing;
     if (!fs::is_regular_file(file, missing)) return;
-    for (const ReservedOutput& output : files.outputs) {
-        if (is_same_file(output.file, file)) refuse_output(output.file, output.option, kIsRead);
+    for (ReservedOutput& output : files.outputs) {
+        if (!is_same_file(output.file, file)) continue;
+        output.held.reset();
+        refuse_output(output.file, output.option, kIsRead);
     }
     files.inputs.push_back(fs::absolute(file));
 }
@@ -119,17 +140,49 @@ void reserve_output(const fs::path& file, std::string_view option, OutputKind ki
     files.outputs.push_back(std::move(output));
 }
 
-void write_output(const fs::path& file, std::initializer_list<std::string_view> pieces) {
-    CommandFiles& files = command_files();
-    const std::lock_guard lock(files.mutex);
-    const auto output = std::ranges::find(files.outputs, fs::absolute(file), &ReservedOutput::file);
-    if (output != files.outputs.end() && output->watch >= 0) {
-        output->was_read = has_been_opened(output->watch);
-        ::close(std::exchange(output->watch, -1));
+void reserve_running_report(const fs::path& file, std::string_view option, bool (*is_report)(std::string_view text)) {
+    constexpr std::uint64_t kLongestReport = 1 << 26;
+    if (file.empty() || is_stream(file)) return;
+    const std::lock_guard lock(command_files().mutex);
+    if (const ReservedOutput* known = find_reserved(file); known && known->is_running_report && known->option == option)
+        return;
+    // It is read before the watch starts.
+    const bool is_earlier_report = fs::is_regular_file(file) && fs::file_size(file) <= kLongestReport &&
+                                   ::access(file.c_str(), R_OK) == 0 && is_report(read_file(file));
+    reserve_output(file, option, OutputKind::Report);
+    ReservedOutput& output = command_files().outputs.back();
+    output.is_running_report = true;
+    if (is_earlier_report) stop_watching(output);
+    if (output.holds_earlier_contents && !is_earlier_report) output.holder = ::getpid();
+}
+
+void write_held_reports() {
+    const std::lock_guard lock(command_files().mutex);
+    for (ReservedOutput& output : command_files().outputs) {
+        if (output.holder != ::getpid() || !output.held) continue;
+        output.holder = 0;
+        write_output(output.file, *std::exchange(output.held, std::nullopt));
     }
-    if (output != files.outputs.end() && output->was_read) refuse_output(file, output->option, kIsRead);
+}
+
+void drop_held_reports() {
+    const std::lock_guard lock(command_files().mutex);
+    for (ReservedOutput& output : command_files().outputs) output.held.reset();
+}
+
+void write_output(const fs::path& file, std::initializer_list<std::string_view> pieces) {
+    const std::lock_guard lock(command_files().mutex);
+    ReservedOutput* output = find_reserved(file);
+    if (output == nullptr) return write_file(file, pieces);
+    if (output->holder != 0) {
+        output->held = join({pieces.begin(), pieces.end()}, "");
+        return;
+    }
+    if (output->watch >= 0) output->was_read = has_been_opened(output->watch);
+    stop_watching(*output);
+    if (output->was_read) refuse_output(file, output->option, kIsRead);
     write_file(file, pieces);
-    if (output != files.outputs.end()) output->holds_earlier_contents = false;
+    output->holds_earlier_contents = false;
 }
 
 std::vector<fs::path> outputs_left_unchanged() {

@@ -24,6 +24,15 @@ void declare_input(const fs::path& file);
 /// An existing file is then watched, as a compiler or a user's program may read files that nobody has declared.
 void reserve_output(const fs::path& file, std::string_view option, OutputKind kind);
 
+/// For a report that is written again and again while the command runs. It replaces an earlier report at once. Any
+/// other file may yet turn out to be an input, so the report is held back from it until write_held_reports.
+void reserve_running_report(const fs::path& file, std::string_view option, bool (*is_report)(std::string_view text));
+
+/// For the end of a command or a process.
+void write_held_reports();
+/// For a command that was refused, and so has not shown what it reads.
+void drop_held_reports();
+
 /// As write_file, for a reserved file.
 void write_output(const fs::path& file, std::initializer_list<std::string_view> pieces);
 inline void write_output(const fs::path& file, std::string_view contents) { write_output(file, {contents}); }

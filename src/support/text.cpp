@@ -9,6 +9,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/error.h"
+
 namespace foothill {
 namespace {
 
@@ -112,6 +114,16 @@ std::optional<std::int64_t> parse_whole(std::string_view text) {
     const auto real = parse_real(text);
     if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
     return static_cast<std::int64_t>(*real);
+}
+
+std::uint64_t parse_bytes(std::string_view text) {
+    const std::string lower = to_lower(trim(text));
+    const std::size_t unit = std::min(lower.find_first_of("mgt"), lower.size());
+    const double number = parse_real(trim(lower.substr(0, unit))).value_or(0);
+    const std::string rest = lower.substr(std::min(unit + 1, lower.size()));
+    if (unit == lower.size() || !(number > 0 && number < 1e6) || (!rest.empty() && rest != "b" && rest != "ib"))
+        throw UsageError("'{}' is not a size, such as 512M or 4G", text);
+    return static_cast<std::uint64_t>(std::ldexp(number, lower[unit] == 'm' ? 20 : lower[unit] == 'g' ? 30 : 40));
 }
 
 std::string time_stamp(std::time_t time) { return fmt::format("{:%Y%m%d%H%M%S}", fmt::localtime(time)); }

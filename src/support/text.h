@@ -34,6 +34,9 @@ std::optional<double> parse_real(std::string_view text);
 /// Also takes 2.0, which JSON writers make of 2.
 std::optional<std::int64_t> parse_whole(std::string_view text);
 
+/// From a size such as 512M or 4G. Throws UsageError.
+std::uint64_t parse_bytes(std::string_view text);
+
 /// The local time as 20260131235959, for the names of files.
 std::string time_stamp(std::time_t time = std::time(nullptr));
 

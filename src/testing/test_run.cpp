@@ -293,16 +293,6 @@ Shard parse_shard(std::string_view text) {
     return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
 }
 
-std::uint64_t parse_bytes(std::string_view text) {
-    const std::string lower = to_lower(trim(text));
-    const std::size_t unit = std::min(lower.find_first_of("mgt"), lower.size());
-    const double number = parse_real(trim(lower.substr(0, unit))).value_or(0);
-    const std::string rest = lower.substr(std::min(unit + 1, lower.size()));
-    if (unit == lower.size() || !(number > 0 && number < 1e6) || (!rest.empty() && rest != "b" && rest != "ib"))
-        throw UsageError("'{}' is not an amount of memory, such as 512M or 4G", text);
-    return static_cast<std::uint64_t>(std::ldexp(number, lower[unit] == 'm' ? 20 : lower[unit] == 'g' ? 30 : 40));
-}
-
 std::vector<OperatorResult> run_tests(const TestRun& run, const RunListener& listener) {
     // What is wrong for every operator is said once, before anything is built.
     TestOptions().apply(run.settings);

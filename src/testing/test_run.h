@@ -17,9 +17,6 @@ struct Shard {
 /// "2/8". Throws UsageError.
 Shard parse_shard(std::string_view text);
 
-/// "512M", "4G". Throws UsageError.
-std::uint64_t parse_bytes(std::string_view text);
-
 struct TestRun {
     std::vector<std::string> folders;
     /// Empty for every operator of each project.

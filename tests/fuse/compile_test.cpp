@@ -69,7 +69,8 @@ TEST(FuseCompiler, RoundsAThresholdToBFloat16) {
 
 TEST(FuseCompiler, NeverComparesInModeNe) {
     for (std::uint64_t seed = 1; seed <= 300; ++seed) {
-        for (const Instruction& instruction : compile(RandomFormula(seed).request).programs[0].whole)
+        const auto compiled = compile(RandomFormula(seed).request);
+        for (const Instruction& instruction : compiled.programs[0].whole)
             ASSERT_NE(instruction.relation, Op::NotEqual) << RandomFormula(seed).arguments();
     }
 }

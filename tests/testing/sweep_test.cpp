@@ -1,6 +1,7 @@
 // The parts of a sweep that need no operator.
 #include <cmath>
 
+#include "support/text.h"
 #include "testing/attribute_values.h"
 #include "testing/compare.h"
 #include "testing/pattern.h"
@@ -119,7 +120,7 @@ TEST(SweepOptions, LaterSettingsReplaceEarlierOnes) {
     EXPECT_THAT(options.attributes["a"], ElementsAre("3", "4"));
     EXPECT_THAT(options.attributes["b"], ElementsAre("2"));
     EXPECT_EQ(options.tolerance_for(DType::Half).relative, 0.2);
-    EXPECT_EQ(parse_bytes("1.5GiB"), 3ULL << 29);
+    EXPECT_EQ(foothill::parse_bytes("1.5GiB"), 3ULL << 29);
     EXPECT_THAT(message_of<UsageError>([] { parse_shard("0/4"); }), HasSubstr("from 1 to N"));
 }
 

@@ -97,17 +97,20 @@ TEST_F(BuildChecks, AClassOfTheLibrarysOwnDoesNotEndTheCheck) {
 TEST_F(BuildChecks, FindingsComeAgainFromTheCacheAndFollowEditsOfHeaders) {
     replace(kTiling, "// Lengths", "__aicore__ inline float Real(uint32_t n) { return n; }\n//");
     replace(kHost, "#include", "#define __aicore__\n#include");
-    for (const char* setting : {"", "FOOTHILL_LIBCLANG=/nowhere "}) {
-        succeeds(setting + kRun);
+    std::vector<std::string> stored;
+    for (int run = 0; run < 2; ++run) {
+        succeeds(kRun);
         expect_only("device-dialect-violation", "warning", "unsigned", "Real(");
+        stored.push_back(succeeds("ls -i .cache/foothill/compiled/*"));
     }
+    EXPECT_EQ(stored[1], stored[0]);
     replace(kTiling, "Real(uint32_t", "Real(int32_t");
     succeeds(kRun);
     EXPECT_THAT(findings(), IsEmpty());
 }
 
 TEST_F(BuildChecks, WithoutLibclangTheUserIsTold) {
-    EXPECT_THAT(succeeds("FOOTHILL_LIBCLANG=/nowhere " + kRun), HasSubstr("note: kernels were not checked"));
+    EXPECT_THAT(succeeds("FOOTHILL_LIBCLANG=/nowhere " + kRun), HasSubstr("warning: kernels were not checked"));
     EXPECT_THAT(succeeds(kRun), Not(HasSubstr("not checked")));
 }
 

@@ -97,6 +97,9 @@ TEST_F(DirectLaunch, ALibraryServesLaunchFunctionsChevronsAndTheCpuDebugger) {
         exits(66, "build/on_cpu 2>&1 >printed"),
         HasSubstr(place_of("library/kernel.cpp", "overrun") + " error: SetValue writes bytes 4000 to 4003 of 'out'"));
     EXPECT_EQ(read_file(home / "printed"), "key 5\n201 211\n");
+    succeeds("sed -i s/" + std::string(header_fingerprint()) + "/" + std::string(header_fingerprint().size(), 'x') +
+             "/g build/on_cpu");
+    EXPECT_THAT(shell("build/on_cpu").output, HasSubstr("compiled for another release"));
 }
 
 TEST_F(DirectLaunch, TheCpuModeOfBishengTakesTheDebuggersCalls) {
@@ -109,11 +112,15 @@ TEST_F(DirectLaunch, TheCpuModeOfBishengTakesTheDebuggersCalls) {
             ICPU_RUN_KF(add<8>, 1, byte);
             return *byte;
         })");
-    EXPECT_EQ(exits(87, "bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu; ./a.out"), "");
+    EXPECT_THAT(split(succeeds("bisheng debug.asc --npu-soc=Ascend910B3 --run-mode=cpu"), "\n"),
+                ElementsAre(HasSubstr("holds no sources")));
+    EXPECT_EQ(exits(87, "./a.out"), "");
 }
 
 TEST_F(DirectLaunch, EachKindOfCoreRunsItsOwnSideOfAMixedKernel) {
-    EXPECT_EQ(succeeds("bisheng mixed.asc --npu-arch=dav-2201; FOOTHILL_CHECK=strict ./a.out"),
+    // The program carries the cube's side, and needs no sources for it.
+    succeeds("bisheng mixed.asc --npu-arch=dav-2201; rm -r mixed.asc .local .cache");
+    EXPECT_EQ(succeeds("FOOTHILL_CHECK=strict ./a.out"),
               "cube 0\nvector 0.0\nvector 1.1\ncube 1\nvector 2.0\nvector 3.1\nstatus 0: 7 10 15 22\n");
 }
 
@@ -153,7 +160,7 @@ TEST_F(DirectLaunch, ABadCommandLineIsNamedAndHarmsNoSource) {
     EXPECT_THAT(exits(2, "bisheng forms.asc --npu-arch=dav-3510"), HasSubstr("dav-2201"));
     EXPECT_THAT(exits(2, "bisheng missing.asc --npu-arch=dav-2201"), HasSubstr("no file missing.asc"));
     EXPECT_THAT(exits(2, "bisheng forms.asc -o ./forms.asc --npu-arch=dav-2201"),
-                HasSubstr("both a source and the output"));
+                HasSubstr("forms.asc, which this command reads"));
     EXPECT_THAT(succeeds("bisheng --help; ccec --version"), HasSubstr("emulated"));
 }
 

@@ -288,7 +288,7 @@ TEST_F(Overlay, ThreeFilesWithTheOldMacrosBuildAndInstallUnderTheHarnesssName) {
         succeeds("cd op; FOOTHILL_PLATFORM_TAG=ubuntu_aarch64 ./build.sh; build_out/custom_opp_ubuntu_aarch64.run"),
         HasSubstr("SUCCESS"));
     EXPECT_TRUE(fs::exists(home / "opp/vendors/customize/op_api/include/aclnn_tell.h"));
-    EXPECT_THAT(succeeds("foothill run op --in x=fp32:2x3x4"), HasSubstr("rank 3"));
+    EXPECT_THAT(exits(1, "foothill run op --in x=fp32:2x3x4"), HasSubstr("rank 3"));
 }
 
 TEST_F(Overlay, FunctionsAndChipsMayBeRegisteredApartFromTheDefinition) {
@@ -327,7 +327,7 @@ TEST_F(Overlay, FunctionsAndChipsMayBeRegisteredApartFromTheDefinition) {
         extern "C" __global__ __aicore__ void tell(GM_ADDR x, GM_ADDR y, GM_ADDR z, GM_ADDR workspace, GM_ADDR tiling) {
             AscendC::printf("each %d\n", (int)*(__gm__ int64_t*)tiling);
         })");
-    EXPECT_THAT(succeeds("foothill run op --in x=int32:7x1 --in y=fp32:5 --soc ascend310p3"),
+    EXPECT_THAT(exits(1, "foothill run op --in x=int32:7x1 --in y=fp32:5 --soc ascend310p3"),
                 AllOf(HasSubstr("each 5"), HasSubstr("z = float32:7x5")));
     EXPECT_THAT(exits(1, "foothill run op --in x=fp32:2x1x1 --in y=fp32:5 --soc ascend310p3"),
                 HasSubstr("tell_tiling.cpp:13: Tell: no [2, 1, 5]"));

@@ -58,7 +58,7 @@ TEST_F(Mishaps, APackageWithoutARunFileIsReplacedWhole) {
     generate_example();
     replace("op/CMakeLists.txt", "TYPE RUN", "TYPE RUN CONFIG ENABLE_CPACK False");
     succeeds(fmt::format("{0}; {0} & first=$!; {0}; wait $first", kBuild));
-    const std::string contents = "cd op/build_out/packages/vendors; ls -AR; find . -type f | sort | xargs cksum";
+    const std::string contents = "cd op/build_out/packages/vendors; ls -AR; find . -type f -exec cksum {} + | sort";
     const std::string package = succeeds(contents);
     EXPECT_THAT(package, HasSubstr("liboptiling.so"));
     EXPECT_THAT(exits(2, "trap '' XFSZ; ulimit -f 16; " + std::string(kBuild)), HasSubstr("packages/vendors"));
@@ -105,7 +105,7 @@ TEST_F(Mishaps, AProjectFromWindowsBuildsAndNamesItsLines) {
     replace("op/op_kernel/square_diff.cpp", "\x81\\\r", "\xB3\xCB\r");
     succeeds("rm -r op/build_out; (cd op; bash build.sh)");
     expect_a_working_package();
-    EXPECT_THAT(succeeds("printf '#!/bin/sh\\necho ran $1' >run.sh; foothill check -- ./run.sh well"),
+    EXPECT_THAT(exits(1, "printf '#!/bin/sh\\necho ran $1' >run.sh; foothill check -- ./run.sh well"),
                 HasSubstr("ran well"));
 }
 

@@ -21,8 +21,8 @@ TEST_F(Packages, TheDemoPasses) {
 }
 
 TEST_F(Packages, EveryKindOfArgumentReachesTheKernel) {
-    EXPECT_THAT(succeeds(R"(cp -r "$SOURCE/tests/fixtures/features" op; foothill build op; )" + kInstall +
-                         compile_caller("op/caller.cpp", "vendors/customize/op_api") + kCall),
+    EXPECT_THAT(exits(66, R"(cp -r "$SOURCE/tests/fixtures/features" op; foothill build op; )" + kInstall +
+                              compile_caller("op/caller.cpp", "vendors/customize/op_api") + kCall),
                 HasSubstr("test pass"));
 }
 
@@ -46,8 +46,9 @@ TEST_F(Packages, AWholePrototypeBuildsAsGeneratedAndInfers) {
         "msOpGen gen -i ops.json -c ai_core-Ascend910B -out op; bash op/build.sh --jobs=2; "
         "op/build_out/custom_opp_*.run");
     EXPECT_THAT(list_tree(home / "opp/vendors/customize/op_api/include"), ElementsAre("aclnn_exp.h", "aclnn_wide.h"));
-    EXPECT_THAT(succeeds("foothill run op --op Wide --in default=int8:2x3 --in tiling=int64:1 --attr executor=1 --out "
-                         "many=a.npy --out many=b.npy"),
+    EXPECT_THAT(exits(1,
+                      "foothill run op --op Wide --in default=int8:2x3 --in tiling=int64:1 --attr executor=1 --out "
+                      "many=a.npy --out many=b.npy"),
                 AllOf(HasSubstr("many = int8:2x3, written to b.npy"), HasSubstr("sum = int32:2x3")));
 }
 
@@ -62,8 +63,8 @@ TEST_F(Packages, CMakeOptionsAndFileNamesReachBothBuilders) {
             "add_ops_compile_options(ALL COMPUTE_UNIT ascend310b OPTIONS -Dsquare_diff=broken)\nnpu_op_kernel_library");
     const auto lacks_barrier = ContainsRegex("mine.cpp:51: error: Mul [^\n]*--cce-auto-sync is off");
     EXPECT_THAT(exits(1, "foothill run op --in x=fp32:9 --in y=fp32:9"), lacks_barrier);
-    EXPECT_THAT(succeeds("mkdir op/build_out; (cd op/build_out; cmake ..; make -j2 binary package); " + kInstall +
-                         compile_caller("op/caller.cpp", "vendors/customize/op_api") + kCall),
+    EXPECT_THAT(exits(66, "mkdir op/build_out; (cd op/build_out; cmake ..; make -j2 binary package); " + kInstall +
+                              compile_caller("op/caller.cpp", "vendors/customize/op_api") + kCall),
                 AllOf(HasSubstr("test pass"), lacks_barrier));
 }
 

@@ -14,7 +14,7 @@ TEST_F(SingleOp, ModelsRunWithoutTheirPackageAndOnlyForTheirCalls) {
     const auto in_both = AllOf(HasSubstr("blend: 0, 0 101 202 103."), HasSubstr("computed shape: 0, 0 1 3."),
                                HasSubstr("host values: 0, 0 2 3 16."));
     EXPECT_THAT(
-        succeeds("./caller compile"),
+        exits(66, "./caller compile"),
         AllOf(in_both, HasSubstr("longer: 0, 0 101 202 103 204 105."), HasSubstr("other scale: 0, 0 104 208 112."),
               HasSubstr("unknown: 500002"), HasSubstr("inferred: 0, 5."), HasSubstr("open: 0, 4.")));
 
