@@ -26,7 +26,7 @@ tidy() {
     local flags=(-Iinclude -Isrc -Itests -I. $generated_includes -DFOOTHILL_ARCHITECTURE=2)
     case $file in
     examples/*/op_kernel/* | ops/*/op_kernel/* | bench/kernels/* | bench/*/op_kernel/*)
-        how=(-- -std=c++17 "${flags[@]}" -Iexamples/square_diff/op_kernel -DDTYPE_X=half -DDTYPE_A=half) ;;
+        how=(-- -std=c++17 "${flags[@]}" -Iexamples/square_diff/op_kernel -DDTYPE_{X,A,C}=half) ;;
     python/* | tests/fixtures/*/glue/*)
         how=(-- -std=c++20 -Iinclude -Ipython/torch_npu/include -isystem build/python/include
              -isystem build/python/lib/python3.??/site-packages/torch/include) ;;

@@ -1,5 +1,6 @@
 # The parts of a package: generated code, host libraries and kernels.
 
+# OPTIONS, such as OPS_PRODUCT_NAME, are the generator's and not a compiler's.
 function(npu_op_code_gen)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" "PACKAGE;OUT_DIR;JOIN_OP_DEF" "SRC;COMPILE_OPTIONS;OPTIONS")
     _foothill_refuse_extra(npu_op_code_gen ${arg_UNPARSED_ARGUMENTS})
@@ -16,7 +17,7 @@ function(npu_op_code_gen)
     list(TRANSFORM includes PREPEND -I)
     _foothill_record(code_gen generated_folder "${folder}")
     _foothill_record(code_gen definition_sources ${sources})
-    _foothill_record(code_gen definition_options ${includes} ${arg_COMPILE_OPTIONS} ${arg_OPTIONS})
+    _foothill_record(code_gen definition_options ${includes} ${arg_COMPILE_OPTIONS})
     get_property(lines GLOBAL PROPERTY FOOTHILL_LINES_code_gen)
     set_property(GLOBAL PROPERTY FOOTHILL_LINES_code_gen "")
     set_property(GLOBAL APPEND_STRING PROPERTY "FOOTHILL_LINES_package_${arg_PACKAGE}" "${lines}")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <mutex>
 #include <optional>
 
 #include "builder/header_search.h"
@@ -28,6 +29,22 @@ std::vector<std::string> absolute_paths(std::vector<std::string> paths) {
     return paths;
 }
 
+struct ShownWarnings {
+    std::mutex mutex;
+    std::set<std::string> texts;
+};
+
+ShownWarnings& shown_warnings() {
+    static auto* const shown = new ShownWarnings;
+    return *shown;
+}
+
+/// A kernel is compiled for each combination of types, mostly with the same warnings.
+void show_once(const std::string& warnings) {
+    const std::lock_guard lock(shown_warnings().mutex);
+    if (shown_warnings().texts.insert(warnings).second) std::fputs(warnings.c_str(), stderr);
+}
+
 std::string key_of(const Compilation& compilation) {
     return content_hash(join({binary_interface(), compiler_identity(),
                               compilation.program.empty() ? "" : program_identity(compilation.program),
@@ -49,7 +66,7 @@ public:
         const auto fingerprint = dependencies ? dependencies->fingerprint() : std::nullopt;
         if (!fingerprint || !fs::exists(folder_ / *fingerprint)) return std::nullopt;
         const fs::path binary = folder_ / *fingerprint;
-        if (fs::exists(warnings_of(binary))) std::fputs(read_file(warnings_of(binary)).c_str(), stderr);
+        if (fs::exists(warnings_of(binary))) show_once(read_file(warnings_of(binary)));
         return Artifact{binary, absolute_paths(dependencies->users_files)};
     }
 
@@ -97,13 +114,24 @@ Artifact compile(const Compilation& compilation) {
     std::timespec started{};
     std::timespec_get(&started, TIME_UTC);
     const std::string warnings = run_compiler(std::move(arguments), compilation.program);
-    std::fputs(warnings.c_str(), stderr);
+    show_once(warnings);
 
     std::vector<std::string> files = prerequisites_of(read_file(rule));
     if (compilation.source.empty()) std::erase(files, source.string());
     const auto dependencies = find_dependencies(files, compilation.generated_source, compilation.arguments);
     return {entry.keep(binary, warnings, dependencies, started),
             absolute_paths(users_files_among(files, compilation.arguments))};
+}
+
+std::set<std::string> compiler_warnings() {
+    const std::lock_guard lock(shown_warnings().mutex);
+    std::set<std::string> lines;
+    for (const std::string& text : shown_warnings().texts) {
+        for (const std::string& line : split(text, "\n")) {
+            if (contains(line, ": warning: ")) lines.insert(line);
+        }
+    }
+    return lines;
 }
 
 Preprocessed preprocess(const fs::path& source, std::vector<std::string> arguments) {

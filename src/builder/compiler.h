@@ -1,6 +1,7 @@
 // Running the C++ compiler, behind a cache that goes by every file that it read or looked for.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct Artifact {
 
 /// Prints the compiler's warnings, also for a result from the cache. Throws CompilerRefusal.
 Artifact compile(const Compilation& compilation);
+
+/// The first line of each warning that `compile` has printed in this process.
+std::set<std::string> compiler_warnings();
 
 struct Preprocessed {
     std::string text;

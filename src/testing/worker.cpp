@@ -7,6 +7,7 @@
 
 #include <csignal>
 
+#include "builder/compiler.h"
 #include "check/report.h"
 #include "project/project.h"
 #include "runtime/settings.h"
@@ -102,6 +103,7 @@ void work(const std::vector<std::string>& words) {
     } catch (const std::exception& error) {
         messenger.send({{"error", error.what()}});
     }
+    for (const std::string& warning : builder::compiler_warnings()) messenger.noted("the compiler says " + warning);
     std::fflush(nullptr);
     messenger.send({{"done", true}});
     std::_Exit(0);

@@ -45,6 +45,7 @@ TEST_F(Packages, AWholePrototypeBuildsAsGeneratedAndInfers) {
     succeeds(
         "msOpGen gen -i ops.json -c ai_core-Ascend910B -out op; bash op/build.sh --jobs=2; "
         "op/build_out/custom_opp_*.run");
+    EXPECT_EQ(succeeds("ls op/build_out/*.run | wc -l"), "1\n");
     EXPECT_THAT(list_tree(home / "opp/vendors/customize/op_api/include"), ElementsAre("aclnn_exp.h", "aclnn_wide.h"));
     EXPECT_THAT(exits(1,
                       "foothill run op --op Wide --in default=int8:2x3 --in tiling=int64:1 --attr executor=1 --out "
@@ -61,6 +62,7 @@ TEST_F(Packages, CMakeOptionsAndFileNamesReachBothBuilders) {
             "npu_op_kernel_options(ascendc_kernels SquareDiff COMPUTE_UNIT Ascend910B1 OPTIONS -DFINISH=Mul "
             "--cce-auto-sync=off)\n"
             "add_ops_compile_options(ALL COMPUTE_UNIT ascend310b OPTIONS -Dsquare_diff=broken)\nnpu_op_kernel_library");
+    replace("op/op_host/CMakeLists.txt", "npu_op_code_gen(", "npu_op_code_gen(OPTIONS OPS_PRODUCT_NAME ascend910b ");
     const auto lacks_barrier = ContainsRegex("mine.cpp:51: error: Mul [^\n]*--cce-auto-sync is off");
     EXPECT_THAT(exits(1, "foothill run op --in x=fp32:9 --in y=fp32:9"), lacks_barrier);
     EXPECT_THAT(exits(66, "mkdir op/build_out; (cd op/build_out; cmake ..; make -j2 binary package); " + kInstall +
