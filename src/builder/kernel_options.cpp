@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/replace.hpp>
 
 #include "builder/compiler.h"
 #include "builder/cube_side.h"
@@ -15,18 +14,20 @@
 namespace foothill::builder {
 namespace {
 
+/// Such an option would be passed over, and leave the synchronisation on.
+bool is_misspelt_auto_sync(const std::string& option, const std::string& next) {
+    if (option == "--cce-auto-sync") return next == "on" || next == "off";
+    const std::string words = join(split(to_lower(option), "-_"), "-");
+    return option.starts_with('-') && words.starts_with("cce-auto-sync") && !words.starts_with("cce-auto-sync-log") &&
+           option != "--cce-auto-sync=on" && option != "--cce-auto-sync=off";
+}
+
 /// Refuses an option that would change what the device does, and that cannot have that effect here.
 void check_option(const std::string& option, const std::string& next) {
-    constexpr std::string_view kAutoSync = "--cce-auto-sync";
-    const bool is_misspelt = option == kAutoSync
-                                 ? next == "on" || next == "off"
-                                 : contains(boost::replace_all_copy(to_lower(option), "_", "-"), kAutoSync.substr(1)) &&
-                                       option.starts_with('-') && !option.starts_with("-D") &&
-                                       !option.starts_with("-I") && !option.starts_with("--cce-auto-sync-log") &&
-                                       option != "--cce-auto-sync=on" && option != "--cce-auto-sync=off";
-    if (is_misspelt) {
-        throw OperatorError(FindingKind::BuildError,
-                            fmt::format("the option {0} is neither {1}=on nor {1}=off", in_quotes(option), kAutoSync));
+    if (is_misspelt_auto_sync(option, next)) {
+        throw OperatorError(
+            FindingKind::BuildError,
+            fmt::format("the option {} is neither --cce-auto-sync=on nor --cce-auto-sync=off", in_quotes(option)));
     }
     if (option == "-fshort-enums" || option.starts_with("-fpack-struct")) {
         throw OperatorError(FindingKind::BuildError,
