@@ -19,15 +19,21 @@ namespace {
 
 using Fields = std::vector<std::string>;
 
-/// CMake keeps "SHELL:-a -b" as one item, and people put several options between one pair of quotes.
+/// People put several options between one pair of quotes. A folder's name may look like that too.
+bool holds_several_options(const std::string& text) {
+    constexpr std::array kStarts{" --cce", " --tiling_key", " -D", " -U", " -I/", " -O", " -W"};
+    std::error_code missing;
+    return std::ranges::any_of(kStarts, [&](const char* start) { return contains(text, start); }) &&
+           !fs::exists(text.substr(std::min(text.find('/'), text.size())), missing);
+}
+
+/// CMake keeps "SHELL:-a -b" as one item.
 Fields as_words(const Fields& options) {
     constexpr std::string_view kShell = "SHELL:";
     Fields words;
     for (const std::string& option : options) {
-        const auto starts_another = [&](const char* start) { return contains(option, start); };
         const bool is_shell = option.starts_with(kShell);
-        if (!is_shell && std::ranges::none_of(std::array{" --cce", " --tiling_key", " -D", " -U", " -I/", " -O", " -W"},
-                                              starts_another)) {
+        if (!is_shell && !holds_several_options(option)) {
             words.push_back(option);
             continue;
         }

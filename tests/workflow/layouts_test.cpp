@@ -134,7 +134,8 @@ TEST_F(Layouts, NoSourceOfTheOperatorIsSkipped) {
 TEST_F(Layouts, APathIsNeverReadAsAPattern) {
     fs::remove_all(home / "op");
     generate_example();
-    const std::string folder = R"('a[1];b "$#*')";
+    replace("op/op_host/CMakeLists.txt", "file(GLOB host", "include_directories(../op_kernel)\nfile(GLOB host");
+    const std::string folder = R"('a[1]; -Ob "$#*')";
     succeeds("mkdir " + folder + "; mv op " + folder + "; cd " + folder + "; " + kRunExample);
     EXPECT_THAT(exits(2, "bash " + folder + "/op/build.sh"), HasSubstr("because of the '['"));
     EXPECT_THAT(exits(2, "mv " + folder + R"( $'a\nb'; foothill build a*b/op)"), HasSubstr("line break"));
